@@ -1,0 +1,92 @@
+/* A batch: some consecutive rows of one input, as slices of one block of UTF-8 text. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+/* Set on a cell that delimited text must quote: the empty string, or one with a quote, line break or Batch.separator.
+ */
+#define CELL_QUOTED (UINT32_C(1) << 31)
+
+/* All zero is null. */
+typedef struct {
+    uint32_t start; /* in Batch.text */
+    uint32_t size;  /* with CELL_QUOTED */
+} Cell;
+
+static inline uint32_t cell_size(Cell cell)
+{
+    return cell.size & ~CELL_QUOTED;
+}
+
+static inline bool cell_is_null(Cell cell)
+{
+    return cell.size == 0;
+}
+
+/* A place from which an input can be read again. All zero is its start. */
+typedef struct {
+    uint64_t line;
+    uint64_t offset; /* in bytes, where the format can use one */
+} Bookmark;
+
+typedef struct {
+    uint64_t line;
+    char *cause;
+    const char *remedy; /* static, or NULL */
+    GBytes *text;       /* the row as it stood */
+} BadRow;
+
+typedef struct {
+    Buffer text;
+    Cell *cells;     /* row after row */
+    uint64_t *lines; /* where each row starts: a line, or a row number counted from 1. They rise. */
+    uint32_t width;
+    uint32_t rows;
+    size_t cell_capacity, line_capacity;
+    char separator;  /* the one that CELL_QUOTED speaks of; a comma unless the reader says otherwise */
+    bool any_quoted; /* false only if no cell has CELL_QUOTED */
+
+    Bookmark start;
+    bool is_last; /* the reader knows that nothing follows */
+
+    /* Rows that were read but are not among `cells`. */
+    GArray *bad_rows; /* of BadRow */
+    uint32_t empty_rows;
+    uint32_t skipped_rows; /* by --skip-rows and --skip-footer */
+
+    uint32_t short_rows; /* padded with nulls */
+    uint64_t first_short_line;
+} Batch;
+
+Batch *batch_new(void);
+void batch_free(Batch *batch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
+/* Empties it, keeping its memory. */
+void batch_reset(Batch *batch, uint32_t width);
+
+/* Room for this many more rows. May move `cells` and `lines`. */
+void batch_reserve_rows(Batch *batch, size_t rows);
+/* Adds a row of nulls and returns its cells, which stay in place until the next row is added. */
+Cell *batch_add_row(Batch *batch, uint64_t line);
+/* Copies a value, which must not lie in the batch, into its text. An empty one is the empty string. */
+Cell batch_store(Batch *batch, Slice value);
+/* The cell for what was appended to `text` since it had size `start`. */
+Cell batch_cell_since(Batch *batch, size_t start);
+/* Takes `cause`. */
+void batch_add_bad_row(Batch *batch, uint64_t line, char *cause, const char *remedy, Slice text);
+/* Whether a reader should stop adding rows. */
+bool batch_is_full(const Batch *batch);
+/* Makes CELL_QUOTED speak of another separator. */
+void batch_set_separator(Batch *batch, char separator);
+
+/* Valid until the batch's text grows. At least BUFFER_SLACK bytes after it can be read. */
+static inline Slice batch_text(const Batch *batch, Cell cell)
+{
+    return (Slice){batch->text.data + cell.start, cell_size(cell)};
+}
+
+static inline Cell *batch_row(const Batch *batch, size_t row)
+{
+    return batch->cells + row * batch->width;
+}

@@ -1,0 +1,10 @@
+/* gzip and zstd. */
+#pragma once
+
+#include "base/buffer.h"
+#include "input/stream.h"
+
+/* Unpacks `packed`, which the result owns. A cut or corrupt file is an error of its reads that names `shown`. */
+Stream *decompress_stream(Stream *packed, Compression compression, const char *shown);
+/* Appends `bytes` as one whole member or frame, so that blocks packed on many threads join into one valid file. */
+void compress_block(Compression compression, Slice bytes, Buffer *out);

@@ -1,0 +1,65 @@
+/* What a format gives to be read. Use input/reading.h to read an input: it adds what all formats share. */
+#pragma once
+
+#include "base/progress.h"
+#include "format/batch.h"
+#include "input/location.h"
+#include "recipe/recipe.h"
+#include "value/kind.h"
+
+/* How delimited text is written. All zero for other formats. */
+typedef struct {
+    char delimiter;
+    char quote;  /* or NO_CHARACTER */
+    bool spaced; /* a space follows each delimiter */
+    bool crlf;
+    bool bom;
+} Dialect;
+
+/* What opening an input finds. */
+typedef struct {
+    GPtrArray *names; /* of owned strings, as they stand: repeats too, and "" for none. Empty for an empty file. */
+    /* Per column, or NULL. A column whose kind here is not KIND_EMPTY is trusted to hold only that kind, in the
+     * standard spelling; KIND_TEXT is never read as anything else. The others are judged by their values. */
+    Type *declared;
+    bool open_ended; /* more columns may turn up further on: see ReadRequest.all_columns */
+    Dialect dialect;
+    uint64_t header_line; /* 0 unless the names came from a row of the table */
+    uint64_t rows;        /* if the format knows without reading them, else 0 */
+    GBytes *memo;         /* whatever spares the format work when it is opened again; threads share it. Or NULL. */
+} Shape;
+
+void shape_clear(Shape *shape);
+
+typedef struct {
+    const Location *location;
+    const Recipe *settings; /* this input's own */
+    /* What an earlier opening found, or NULL. If set, the reader gives these columns or fails, and fills no shape. */
+    const Shape *known;
+    bool all_columns;  /* read as far as it takes for the shape not to be open-ended */
+    bool sample;       /* only the first batch is wanted, so make it small */
+    bool last_reading; /* a pipe need not be kept */
+    Bookmark from;     /* a hint: earlier rows are not wanted */
+    size_t block_size; /* bytes to a batch, or 0 for the format's choice */
+    const Progress *progress;
+} ReadRequest;
+
+typedef enum { READ_BATCH, READ_END, READ_FAILED } ReadStatus;
+
+typedef struct Reader Reader;
+
+typedef struct {
+    /* Takes the next part of the input into an empty batch of the right width. One thread at a time, not always the
+     * same. */
+    ReadStatus (*fetch)(Reader *reader, Batch *batch, Problems *problems);
+    /* Turns what `fetch` left in the batch into rows; NULL if it left rows. Many threads at once, also during a fetch.
+     */
+    bool (*decode)(const Reader *reader, Batch *batch, Problems *problems);
+    void (*close)(Reader *reader);
+} ReaderOps;
+
+/* The first member of each format's reader. Its cells are valid UTF-8. */
+struct Reader {
+    const ReaderOps *ops;
+    uint64_t offset; /* how much of the stored file the batches so far stand for; 0 if unknown */
+};

@@ -1,0 +1,200 @@
+/* Settings as they are typed: splitting, escaping and checking. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "recipe/recipe.h"
+
+static const char escaped_characters[] = ",=#\\";
+
+char *name_escape(const char *name)
+{
+    GString *escaped = g_string_new(NULL);
+    for (const char *at = name; *at; at++) {
+        if (strchr(escaped_characters, *at))
+            g_string_append_c(escaped, '\\');
+        g_string_append_c(escaped, *at);
+    }
+    return g_string_free(escaped, false);
+}
+
+char *setting_argument(const Setting *setting)
+{
+    g_autofree char *column = setting->position ? g_strdup_printf("#%u", setting->position)
+                              : setting->name   ? name_escape(setting->name)
+                                                : NULL;
+    if (!column || !setting->value)
+        return g_strdup(column ? column : setting->value);
+    g_autofree char *value =
+        option_get(setting->option)->takes == TAKES_NAME_PAIR ? name_escape(setting->value) : g_strdup(setting->value);
+    return g_strconcat(column, "=", value, NULL);
+}
+
+static Problem *refuse(const Setting *setting, const char *cause, Problems *problems)
+{
+    return problems_add(problems, SEVERITY_ERROR, TOPIC_USAGE, setting->origin, setting->line, "%s%s %s",
+                        setting->origin ? "" : "--", option_get(setting->option)->name, cause);
+}
+
+static bool refuse_value(const Setting *setting, const char *wanted, Problems *problems)
+{
+    g_autofree char *cause = g_strdup_printf("takes %s, not \"%s\"", wanted, setting->value);
+    refuse(setting, cause, problems);
+    return false;
+}
+
+static bool check_choice(const Setting *setting, Problems *problems)
+{
+    const Option *option = option_get(setting->option);
+    const char *value = setting->value;
+    const bool is_character = option->takes == TAKES_CHARACTER;
+    if (option_choice(setting->option, value) >= 0 ||
+        (is_character && strlen(value) == 1 && g_str_is_ascii(value) && !strchr("\r\n", *value) &&
+         (*value != '"' || setting->option == OPT_QUOTE)))
+        return true;
+    g_autoptr(GString) wanted = g_string_new(is_character ? "one character" : NULL);
+    for (size_t i = 0; option->choices[i]; i++)
+        g_string_append_printf(wanted, "%s%s",
+                               wanted->len == 0         ? ""
+                               : option->choices[i + 1] ? ", "
+                                                        : " or ",
+                               option->choices[i]);
+    return refuse_value(setting, wanted->str, problems);
+}
+
+static bool check_value(const Setting *setting, Problems *problems)
+{
+    const Option *option = option_get(setting->option);
+    if (option->choices)
+        return check_choice(setting, problems);
+    if (option->takes == TAKES_COUNT) {
+        const bool may_be_zero = setting->option == OPT_SKIP_ROWS || setting->option == OPT_SKIP_FOOTER;
+        return g_ascii_string_to_unsigned(setting->value, 10, !may_be_zero, INT32_MAX, NULL, NULL) ||
+               refuse_value(setting, may_be_zero ? "a whole number" : "a whole number from 1 up", problems);
+    }
+    if ((option->takes == TAKES_PATH || option->takes == TAKES_NAME_PAIR) && !*setting->value)
+        return refuse_value(setting, option->argument, problems);
+    const bool reaches_output = option->takes != TAKES_PATH && setting->option != OPT_EXCLUDE;
+    return !reaches_output || g_utf8_validate(setting->value, -1, NULL) || refuse_value(setting, "UTF-8", problems);
+}
+
+/* What people type for a choice, in place of its name. */
+static const char *usual_spelling(OptionId option, const char *value)
+{
+    if (option == OPT_DECIMAL)
+        return strcmp(value, ".") == 0 ? "point" : strcmp(value, ",") == 0 ? "comma" : value;
+    return option_get(option)->takes == TAKES_CHARACTER && strcmp(value, "\\t") == 0 ? "tab" : value;
+}
+
+bool recipe_add_checked(Recipe *recipe, Setting setting, Problems *problems)
+{
+    if (setting.option == OPT_FORCE) {
+        setting.option = OPT_MODE;
+        setting.value = "replace";
+    }
+    if (!(option_get(setting.option)->flags & OPTION_PER_INPUT))
+        setting.scope = NULL;
+    if (setting.name && (!*setting.name || !g_utf8_validate(setting.name, -1, NULL))) {
+        refuse(&setting, *setting.name ? "takes names in UTF-8" : "lacks a column's name", problems);
+        return false;
+    }
+    if (setting.value) {
+        setting.value = usual_spelling(setting.option, setting.value);
+        if (!check_value(&setting, problems))
+            return false;
+    }
+    recipe_add(recipe, setting);
+    return true;
+}
+
+/* Unescapes up to the first bare `stop` or the end, and leaves `*text` there. */
+static char *take_name(const char **text, char stop)
+{
+    GString *name = g_string_new(NULL);
+    const char *at = *text;
+    for (; *at && *at != stop; at++) {
+        if (*at == '\\' && at[1] && strchr(escaped_characters, at[1]))
+            at++;
+        g_string_append_c(name, *at);
+    }
+    *text = at;
+    return g_string_free(name, false);
+}
+
+/* Sets the setting's name, or its position for "#3". Returns the name's memory. */
+static char *take_column(const char **text, char stop, Setting *setting)
+{
+    const OptionId option = setting->option;
+    const bool may_count = **text == '#' && (option == OPT_MAP || option == OPT_SELECT || option == OPT_DROP);
+    char *name = take_name(text, stop);
+    guint64 position = 0;
+    if (may_count)
+        g_ascii_string_to_unsigned(name + 1, 10, 1, LIMIT_COLUMNS, &position, NULL);
+    setting->position = (uint32_t)position;
+    setting->name = position ? NULL : name;
+    return name;
+}
+
+static bool add_names(Recipe *recipe, Setting setting, const char *argument, Problems *problems)
+{
+    const char stop = option_get(setting.option)->takes == TAKES_NAMES ? ',' : '\0';
+    do {
+        g_autofree char *name = take_column(&argument, stop, &setting);
+        if (!recipe_add_checked(recipe, setting, problems))
+            return false;
+    } while (*argument++);
+    return true;
+}
+
+static bool add_pair(Recipe *recipe, Setting setting, const char *argument, Problems *problems)
+{
+    const Option *option = option_get(setting.option);
+    setting.value = argument;
+    g_autofree char *name = take_column(&argument, '=', &setting);
+    if (!*argument++)
+        return refuse_value(&setting, option->argument, problems);
+    g_autofree char *value = option->takes == TAKES_NAME_PAIR ? take_name(&argument, '\0') : g_strdup(argument);
+    setting.value = value;
+    return recipe_add_checked(recipe, setting, problems);
+}
+
+bool recipe_add_argument(Recipe *recipe, Setting setting, const char *argument, Problems *problems)
+{
+    const Takes takes = option_get(setting.option)->takes;
+    if (takes == TAKES_NAME || takes == TAKES_NAMES)
+        return add_names(recipe, setting, argument, problems);
+    if (takes == TAKES_PAIR || takes == TAKES_NAME_PAIR)
+        return add_pair(recipe, setting, argument, problems);
+    setting.value = takes == TAKES_NOTHING ? NULL : argument;
+    return recipe_add_checked(recipe, setting, problems);
+}
+
+bool recipe_check(const Recipe *recipe, Problems *problems)
+{
+    const int mode = recipe_choice(recipe, OPT_MODE);
+    const bool has_range = recipe_has(recipe, OPT_FROM) || recipe_has(recipe, OPT_TO) || recipe_has(recipe, OPT_LAST);
+    const bool lacks_column = !recipe_has(recipe, OPT_DATE_COLUMN);
+    const struct {
+        OptionId option;
+        bool is_wrong;
+        const char *cause;
+    } rules[] = {
+        {OPT_MODE, mode == MODE_UPSERT && !recipe_has(recipe, OPT_KEY), "upsert needs --key"},
+        {OPT_KEY, mode != MODE_UPSERT, "goes with --mode upsert"},
+        {OPT_ONLY_NEW, mode != MODE_APPEND && mode != MODE_UPSERT, "goes with --mode append or upsert"},
+        {OPT_DUPLICATES, !recipe_has(recipe, OPT_DISTINCT) && !recipe_has(recipe, OPT_DISTINCT_ON),
+         "needs --distinct or --distinct-on"},
+        {OPT_PAD, recipe_choice(recipe, OPT_BY) != BY_POSITION, "goes with --by position"},
+        {OPT_DATE_COLUMN, !has_range, "needs --from, --to or --last"},
+        {OPT_FROM, lacks_column, "needs --date-column"},
+        {OPT_TO, lacks_column, "needs --date-column"},
+        {OPT_LAST, lacks_column, "needs --date-column"},
+    };
+    bool is_sound = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        const Setting *setting = rules[i].is_wrong ? recipe_find(recipe, rules[i].option) : NULL;
+        if (setting) {
+            refuse(setting, rules[i].cause, problems);
+            is_sound = false;
+        }
+    }
+    return is_sound;
+}

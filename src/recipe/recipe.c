@@ -1,0 +1,259 @@
+#include "recipe/recipe.h"
+
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+struct Recipe {
+    GPtrArray *settings;
+    size_t counts[OPTION_COUNT]; /* so that asking for an unset option costs nothing */
+};
+
+static const char *pack_text(char **space, const char *text)
+{
+    if (!text)
+        return NULL;
+    const char *packed = *space;
+    *space = stpcpy(*space, text) + 1;
+    return packed;
+}
+
+static size_t packed_size(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
+/* One counted block holds a setting and its strings. */
+static Setting *setting_new(Setting given)
+{
+    Setting *setting = g_atomic_rc_box_alloc(sizeof given + packed_size(given.scope) + packed_size(given.name) +
+                                             packed_size(given.value) + packed_size(given.origin));
+    char *space = (char *)(setting + 1);
+    *setting = given;
+    setting->scope = pack_text(&space, given.scope);
+    setting->name = pack_text(&space, given.name);
+    setting->value = pack_text(&space, given.value);
+    setting->origin = pack_text(&space, given.origin);
+    return setting;
+}
+
+static void append(Recipe *recipe, Setting *setting)
+{
+    g_ptr_array_add(recipe->settings, setting);
+    recipe->counts[setting->option]++;
+}
+
+static void share(Recipe *recipe, const Recipe *from, size_t index)
+{
+    Setting *setting = from->settings->pdata[index];
+    append(recipe, g_atomic_rc_box_acquire(setting));
+}
+
+Recipe *recipe_new(void)
+{
+    Recipe *recipe = g_new0(Recipe, 1);
+    recipe->settings = g_ptr_array_new_with_free_func(g_atomic_rc_box_release);
+    return recipe;
+}
+
+Recipe *recipe_copy(const Recipe *recipe)
+{
+    Recipe *copy = recipe_new();
+    for (size_t i = 0; i < recipe_size(recipe); i++)
+        share(copy, recipe, i);
+    return copy;
+}
+
+void recipe_free(Recipe *recipe)
+{
+    if (recipe)
+        g_ptr_array_unref(recipe->settings);
+    g_free(recipe);
+}
+
+size_t recipe_size(const Recipe *recipe)
+{
+    return recipe->settings->len;
+}
+
+const Setting *recipe_at(const Recipe *recipe, size_t index)
+{
+    return recipe->settings->pdata[index];
+}
+
+static int compare_groups(gconstpointer a, gconstpointer b)
+{
+    const Setting *left = *(Setting *const *)a, *right = *(Setting *const *)b;
+    return left->option != right->option ? (int)left->option - (int)right->option
+                                         : g_strcmp0(left->scope, right->scope);
+}
+
+static bool same_column(const Setting *a, const Setting *b)
+{
+    return a->position == b->position && g_strcmp0(a->name, b->name) == 0;
+}
+
+bool recipe_equal(const Recipe *a, const Recipe *b)
+{
+    if (recipe_size(a) != recipe_size(b))
+        return false;
+    g_autoptr(Recipe) left = recipe_copy(a);
+    g_autoptr(Recipe) right = recipe_copy(b);
+    g_ptr_array_sort(left->settings, compare_groups);
+    g_ptr_array_sort(right->settings, compare_groups);
+    for (size_t i = 0; i < recipe_size(left); i++) {
+        const Setting *one = recipe_at(left, i), *other = recipe_at(right, i);
+        if (compare_groups(&one, &other) != 0 || !same_column(one, other) || g_strcmp0(one->value, other->value) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool replaces(const Setting *new, const Setting *old)
+{
+    if (new->option != old->option || g_strcmp0(new->scope, old->scope) != 0)
+        return false;
+    if (option_get(new->option)->flags & OPTION_REPEATS)
+        return strcmp(new->value, old->value) == 0;
+    return !option_repeats(new->option) || same_column(new, old);
+}
+
+void recipe_add(Recipe *recipe, Setting setting)
+{
+    Setting *added = setting_new(setting);
+    // An input may be given twice.
+    const bool may_replace = added->option != OPT_INPUTS && recipe->counts[added->option] > 0;
+    for (size_t i = 0; may_replace && i < recipe_size(recipe); i++) {
+        if (replaces(added, recipe_at(recipe, i))) {
+            recipe_remove_at(recipe, i);
+            break;
+        }
+    }
+    append(recipe, added);
+}
+
+void recipe_remove_at(Recipe *recipe, size_t index)
+{
+    recipe->counts[recipe_at(recipe, index)->option]--;
+    g_ptr_array_remove_index(recipe->settings, (guint)index);
+}
+
+void recipe_remove(Recipe *recipe, OptionId option, const char *scope)
+{
+    for (size_t i = recipe_size(recipe); i-- > 0 && recipe->counts[option] > 0;)
+        if (recipe_at(recipe, i)->option == option && g_strcmp0(recipe_at(recipe, i)->scope, scope) == 0)
+            recipe_remove_at(recipe, i);
+}
+
+/* Takes out what a setting stands in place of, beyond what recipe_add replaces. */
+static void make_way(Recipe *recipe, const Setting *setting)
+{
+    static const OptionId rivals[][2] = {{OPT_INPUTS, OPT_FILES_FROM},
+                                         {OPT_LAST, OPT_FROM},
+                                         {OPT_LAST, OPT_TO},
+                                         {OPT_HEADER_ROW, OPT_NO_HEADER},
+                                         {OPT_DISTINCT, OPT_DISTINCT_ON}};
+    if (setting->option == OPT_INPUTS || setting->option == OPT_FILES_FROM ||
+        option_get(setting->option)->takes == TAKES_NAMES)
+        recipe_remove(recipe, setting->option, setting->scope);
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+        for (size_t side = 0; side < 2; side++)
+            if (rivals[i][side] == setting->option)
+                recipe_remove(recipe, rivals[i][!side], setting->scope);
+    if (setting->option == OPT_MODE && option_choice(OPT_MODE, setting->value) != MODE_UPSERT)
+        recipe_remove(recipe, OPT_KEY, NULL);
+}
+
+void recipe_override(Recipe *recipe, const Recipe *overrides)
+{
+    for (size_t i = 0; i < recipe_size(overrides); i++)
+        make_way(recipe, recipe_at(overrides, i));
+    for (size_t i = 0; i < recipe_size(overrides); i++)
+        recipe_add(recipe, *recipe_at(overrides, i));
+}
+
+const Setting *recipe_next(const Recipe *recipe, OptionId option, size_t *index)
+{
+    while (recipe->counts[option] > 0 && *index < recipe_size(recipe)) {
+        const Setting *setting = recipe_at(recipe, (*index)++);
+        if (setting->option == option)
+            return setting;
+    }
+    return NULL;
+}
+
+const Setting *recipe_find(const Recipe *recipe, OptionId option)
+{
+    for (size_t i = recipe_size(recipe); recipe->counts[option] > 0 && i-- > 0;)
+        if (recipe_at(recipe, i)->option == option)
+            return recipe_at(recipe, i);
+    return NULL;
+}
+
+bool recipe_has(const Recipe *recipe, OptionId option)
+{
+    return recipe->counts[option] > 0;
+}
+
+const char *recipe_text(const Recipe *recipe, OptionId option)
+{
+    const Setting *setting = recipe_find(recipe, option);
+    return !setting ? NULL : setting->value ? setting->value : setting->name;
+}
+
+uint32_t recipe_count(const Recipe *recipe, OptionId option)
+{
+    const char *text = recipe_text(recipe, option);
+    return text ? (uint32_t)strtoul(text, NULL, 10) : 0;
+}
+
+int recipe_choice(const Recipe *recipe, OptionId option)
+{
+    const char *text = recipe_text(recipe, option);
+    return text ? MAX(option_choice(option, text), 0) : 0;
+}
+
+char recipe_character(const Recipe *recipe, OptionId option)
+{
+    const char *text = recipe_text(recipe, option);
+    if (!text)
+        return 0;
+    const int choice = option_choice(option, text);
+    if (choice < 0)
+        return text[0];
+    return option == OPT_QUOTE ? NO_CHARACTER : ",;\t| "[choice];
+}
+
+static bool pattern_matches(const char *pattern, const char *text)
+{
+    return strcmp(pattern, text) == 0 || (strpbrk(pattern, "*?[\\") && fnmatch(pattern, text, 0) == 0);
+}
+
+bool scope_matches(const char *pattern, const char *label, const char *typed_path)
+{
+    return pattern_matches(pattern, label) || pattern_matches(pattern, typed_path);
+}
+
+Recipe *recipe_for_input(const Recipe *recipe, const char *label, const char *typed_path)
+{
+    Recipe *own = recipe_new();
+    for (int scoped = 0; scoped < 2; scoped++) {
+        for (size_t i = 0; i < recipe_size(recipe); i++) {
+            const Setting *setting = recipe_at(recipe, i);
+            if (scoped ? setting->scope && scope_matches(setting->scope, label, typed_path)
+                       : !setting->scope && (option_get(setting->option)->flags & OPTION_PER_INPUT))
+                share(own, recipe, i);
+        }
+    }
+    return own;
+}
+
+char *setting_path(const Setting *setting)
+{
+    const char *path = setting->value;
+    if (!setting->origin || g_path_is_absolute(path) || strcmp(path, "-") == 0 || strstr(path, "://"))
+        return g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(setting->origin);
+    return strcmp(folder, ".") == 0 ? g_strdup(path) : g_build_filename(folder, path, NULL);
+}

@@ -1,0 +1,25 @@
+/* The receipt: where every row went. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* read = written + duplicates + filtered + rejected + empty */
+typedef struct {
+    uint64_t read, written, duplicates, filtered, rejected, empty;
+} Tally;
+
+typedef struct {
+    Tally *inputs; /* one for each of the plan's */
+    size_t input_count;
+    size_t current_input; /* the one being written; input_count at the end */
+    Tally total;
+    /* Of the written rows, on upsert: those that changed an old row, and those that a later one with their key
+     * replaced. */
+    uint64_t updated, superseded;
+    double seconds;
+} Receipt;
+
+void tally_add(Tally *tally, const Tally *more);
+bool tally_balances(const Tally *tally);

@@ -1,0 +1,69 @@
+/* What the values of one column of one input have shown. Facts only grow, and may be gathered in any order. */
+#pragma once
+
+#include "format/batch.h"
+#include "value/date.h"
+#include "value/kind.h"
+#include "value/number.h"
+
+/* How closely a pass over all rows looks at a column. Each level proves what those before it do. */
+typedef enum {
+    WATCH_NONE,
+    WATCH_SPELLING, /* only for a value spelt unlike the sample's; nearly free */
+    WATCH_VALUES,   /* at every value */
+    WATCH_DIGITS,   /* also at whether long numbers survive as floats */
+} Watch;
+
+enum {
+    SEEN_BOOLEAN = 1 << 0,
+    SEEN_CODE = 1 << 1,
+    SEEN_EXPONENT = 1 << 2,
+    SEEN_HUGE_INTEGER = 1 << 3,    /* past 64 bits */
+    SEEN_LONG_DIGITS = 1 << 4,     /* more than a double is sure to keep */
+    SEEN_LOST_DIGITS = 1 << 5,     /* a double would not keep them */
+    SEEN_POINT = 1 << 6,           /* a number that only a decimal point explains: 2.5, 1,234,567 */
+    SEEN_COMMA = 1 << 7,           /* 2,5 */
+    SEEN_EITHER_POINT = 1 << 8,    /* 1.234 */
+    SEEN_EITHER_COMMA = 1 << 9,    /* 1,234 */
+    SEEN_GROUPS = 1 << 10,         /* 1,234.5 */
+    SEEN_SPACED = 1 << 11,         /* 1 234 */
+    SEEN_DAY_FIRST = 1 << 12,      /* 25/03/2026 */
+    SEEN_MONTH_FIRST = 1 << 13,    /* 03/25/2026 */
+    SEEN_EITHER_FIRST = 1 << 14,   /* 03/04/2026 */
+    SEEN_UNPADDED = 1 << 15,       /* 3/4/2026 */
+    SEEN_PLACEHOLDER = 1 << 16,    /* n/a */
+    SEEN_OTHER_SPELLING = 1 << 17, /* WATCH_SPELLING found one, so the sample cannot stand for the column */
+};
+
+enum { FACTS_EXAMPLE_SIZE = 22 };
+
+typedef struct {
+    uint64_t numbers, dates, others; /* values of each sort; null and the empty string are none */
+    uint64_t placeholders;           /* such as n/a: text, but no sign of what the column is for */
+    uint64_t text_line;              /* of the first value that is plain text, or 0 */
+    uint32_t seen;
+    uint16_t layouts; /* a bit per DateLayout */
+    uint8_t clocks;   /* a bit per Clock */
+    uint8_t zones;
+    uint8_t second_digits;
+    uint8_t whole_digits[2], scale[2]; /* if the mark is a point; if it is a comma */
+    uint8_t opening;                   /* the Family of most values in the sample */
+    uint8_t proved;                    /* the closest Watch that has seen every row */
+    char text_example[FACTS_EXAMPLE_SIZE];
+} Facts;
+
+/* Adds one value. `told` is the input's --date-order. */
+void facts_observe_value(Facts *facts, Slice value, uint64_t line, DateOrder told);
+/* Adds a column of a batch. `sample` is what the survey found there, for WATCH_SPELLING to compare with. */
+void facts_observe(Facts *facts, const Batch *batch, size_t column, Watch watch, const Facts *sample, DateOrder told);
+void facts_merge(Facts *facts, const Facts *more);
+
+static inline uint64_t facts_value_count(const Facts *facts)
+{
+    return facts->numbers + facts->dates + facts->others + facts->placeholders;
+}
+
+/* FAMILY_NUMBER or FAMILY_DATE if most values are such, else FAMILY_TEXT, or FAMILY_NONE if nothing tells. */
+Family facts_majority(const Facts *facts);
+/* The type of all values, if numbers have this mark. */
+Type facts_type(const Facts *facts, DecimalMark mark);

@@ -1,0 +1,54 @@
+/* One input and all that is known of it. Shared by count and never changed once shared: learning more makes a new one.
+ */
+#pragma once
+
+#include "format/format.h"
+#include "survey/facts.h"
+
+typedef enum {
+    INPUT_LISTED,  /* not opened yet, so it has no columns */
+    INPUT_SAMPLED, /* header and first rows read */
+    INPUT_COUNTED, /* every row read */
+    INPUT_FAILED,  /* `problems` says why */
+} InputState;
+
+typedef struct {
+    Location *location;
+    char *label;
+    size_t argument;  /* which of the recipe's inputs gave it, counting from 0 */
+    Recipe *settings; /* its own; plans use the current recipe's for all but reading */
+    InputState state;
+    Problems *problems; /* from reading it */
+
+    Shape shape;
+    size_t width;
+    GPtrArray *names;   /* of its columns, each different: phone_2, column_3 */
+    uint64_t name_hash; /* equal for equal names */
+    Facts *facts;       /* per column */
+
+    uint64_t first_line, end_line; /* rows outside these are skipped; 0 for no bound */
+    uint64_t rows;                 /* an estimate until INPUT_COUNTED */
+    uint64_t bad_rows;             /* so far; `first_bad_row` holds the first */
+    Problems *first_bad_row;
+} Input;
+
+Input *input_ref(Input *input);
+void input_unref(Input *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_unref)
+
+static inline const char *input_name(const Input *input, size_t column)
+{
+    return input->names->pdata[column];
+}
+
+/* Whether the header gave the column no name. */
+bool input_is_unnamed(const Input *input, size_t column);
+/* The type that the format declares for a column; its kind is KIND_EMPTY if none. */
+Type input_declared(const Input *input, size_t column);
+
+/* An input that is only listed. */
+Input *input_new(Location *location, const char *label, size_t argument, const Recipe *settings);
+/* An unshared copy, to change before anyone else sees it. */
+Input *input_copy(const Input *input);
+/* Reads the header and first rows of a listed input. Never NULL: see `state`. */
+Input *input_sample(const Input *listed, bool all_columns, const Progress *progress);
