@@ -1,0 +1,26 @@
+/* Runs a recipe in batch, with all that goes on around the run.
+ *
+ * Order: runner_catch_signals; survey_new; runner_run; runner_conclude. */
+#pragma once
+
+#include "cli/commands.h"
+#include "run/run.h"
+
+/* From now on SIGINT, SIGTERM and SIGHUP cancel the process's one Progress, which is returned. It may be called again.
+ * SIGPIPE is ignored from the start of main. */
+Progress *runner_catch_signals(void);
+/* For main, once the command has cleaned up: if it failed after such a signal, ends the process by that signal, so
+ * that a shell's loop stops too. */
+void runner_pass_on_signal(ExitStatus status);
+
+/* Runs with progress on a terminal, asks there about a pairing by position and about overwriting a recipe, and carries
+ * out --save-recipe and --report. Whatever goes wrong is in the outcome, which is never NULL nor RUN_UNCONFIRMED.
+ * `observer` may be NULL. */
+Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer);
+/* The same for `check`: reads every row, asks nothing and leaves the target alone. */
+Outcome *runner_rehearse(const Recipe *recipe, Survey *survey);
+
+/* Prints the outcome's problems and, on a terminal, its one-line receipt. */
+ExitStatus runner_conclude(const Outcome *outcome);
+/* Just the exit status. */
+ExitStatus runner_status(const Outcome *outcome);

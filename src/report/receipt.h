@@ -1,0 +1,11 @@
+/* An outcome in words and as JSON. Returned strings are the caller's to free. */
+#pragma once
+
+#include "run/run.h"
+
+/* "3 inputs, 12 rows read: 9 written, 2 duplicates, 1 empty; 6 columns" */
+char *report_receipt_line(const Plan *plan, const Receipt *receipt);
+/* For --report: status, target, columns, the tally of the whole and of each input, and every problem. */
+char *report_receipt_json(const Outcome *outcome);
+/* For `check --json`: the same, with the layouts, the mapping grid and the suggestions. */
+char *report_plan_json(const Outcome *outcome);
