@@ -26,9 +26,16 @@ Writer *target_begin(Target *target, const Plan *plan, Problems *problems);
 bool target_finish(Target *target, Receipt *receipt, Problems *problems);
 bool target_commit(Target *target, Problems *problems);
 
+/* For a folder whose parts another program writes. A hidden path that does not exist yet, on the folder's file system;
+ * whatever is put there is cleared away later. The caller frees it. */
+char *target_scratch_folder(Target *target, Problems *problems);
+/* Stands in for target_begin and target_finish: moves `files` (ending in NULL) out of the scratch folder, to be the new
+ * parts in this order. The commit adds all of them or none. Not for upsert. */
+bool target_adopt(Target *target, const char *const *files, Problems *problems);
+
 typedef enum { LANDED_NO, LANDED_YES, LANDED_UNKNOWN } Landed;
 
 /* Between finish and commit: a text by which a later process can tell whether this commit happened. The caller frees
- * it. */
+ * it. Ask only if it is needed: it reads a file once more, and leaves a row in SQLite's table _rowstack_commits. */
 char *target_evidence(Target *target, Problems *problems);
 Landed target_landed(const Destination *destination, const char *evidence, Problems *problems);
