@@ -1,0 +1,182 @@
+#include "format/compression.h"
+
+#include <isa-l/igzip_lib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum { PACKED_BLOCK = 128 << 10, GZIP_LEVEL = 2, GZIP_OVERHEAD = 1024 };
+
+typedef struct Unpacker Unpacker;
+
+/* Takes from `pending` and adds to `out`. Returns what is wrong with the file, or NULL. */
+typedef const char *UnpackStep(Unpacker *unpacker, ZSTD_outBuffer *out);
+
+struct Unpacker {
+    Stream stream;
+    char *shown;
+    const char *name; /* of the compression */
+    UnpackStep *step;
+    struct inflate_state *gzip;
+    ZSTD_DStream *zstd;
+    Slice pending;  /* the part of `packed` that is not unpacked yet */
+    bool in_member; /* the file may not end here */
+    char packed[PACKED_BLOCK];
+};
+
+static void consume(Unpacker *unpacker, size_t size)
+{
+    unpacker->pending.data += size;
+    unpacker->pending.size -= size;
+}
+
+static const char *gzip_step(Unpacker *unpacker, ZSTD_outBuffer *out)
+{
+    struct inflate_state *state = unpacker->gzip;
+    if (!unpacker->in_member) {
+        // Tapes and some archivers pad with zeros.
+        while (unpacker->pending.size > 0 && *unpacker->pending.data == 0 && state->total_out > 0)
+            consume(unpacker, 1);
+        if (unpacker->pending.size == 0)
+            return NULL;
+        if (*unpacker->pending.data != '\x1f')
+            return "it holds bytes that are not gzip";
+        isal_inflate_reset(state);
+        state->crc_flag = ISAL_GZIP;
+    }
+    state->next_in = (uint8_t *)unpacker->pending.data;
+    state->avail_in = (uint32_t)unpacker->pending.size;
+    state->next_out = out->dst;
+    state->avail_out = (uint32_t)out->size;
+    const int status = isal_inflate(state);
+    consume(unpacker, unpacker->pending.size - state->avail_in);
+    out->pos = out->size - state->avail_out;
+    unpacker->in_member = state->block_state != ISAL_BLOCK_FINISH;
+    if (status == ISAL_INCORRECT_CHECKSUM)
+        return "its checksum is wrong";
+    return status == ISAL_DECOMP_OK ? NULL : "it is damaged";
+}
+
+static const char *zstd_step(Unpacker *unpacker, ZSTD_outBuffer *out)
+{
+    ZSTD_inBuffer in = {unpacker->pending.data, unpacker->pending.size, 0};
+    const size_t status = ZSTD_decompressStream(unpacker->zstd, out, &in);
+    consume(unpacker, in.pos);
+    unpacker->in_member = status != 0;
+    switch (ZSTD_getErrorCode(status)) {
+    case ZSTD_error_no_error:
+        return NULL;
+    case ZSTD_error_prefix_unknown:
+        return "it holds bytes that are not zstd";
+    case ZSTD_error_checksum_wrong:
+        return "its checksum is wrong";
+    case ZSTD_error_frameParameter_windowTooLarge:
+        return "it needs a window of more than 128 MiB";
+    default:
+        return "it is damaged";
+    }
+}
+
+static ssize_t unpacker_read(Stream *stream, char *into, size_t size, Problems *problems)
+{
+    Unpacker *unpacker = (Unpacker *)stream;
+    ZSTD_outBuffer out = {into, MIN(size, G_MAXINT32), 0};
+    while (out.pos == 0 && size > 0) {
+        bool at_end = false;
+        if (unpacker->pending.size == 0) {
+            const ssize_t got = stream->inner->read(stream->inner, unpacker->packed, PACKED_BLOCK, problems);
+            if (got < 0)
+                return -1;
+            unpacker->pending = (Slice){unpacker->packed, (size_t)got};
+            at_end = got == 0;
+        }
+        if (at_end && !unpacker->in_member)
+            break;
+        const char *fault = unpacker->step(unpacker, &out);
+        if (!fault && at_end && out.pos == 0 && unpacker->in_member)
+            fault = "it is cut short";
+        if (fault) {
+            problems_add(problems, SEVERITY_ERROR, TOPIC_INPUT, unpacker->shown, 0, "cannot unpack this %s file: %s",
+                         unpacker->name, fault);
+            return -1;
+        }
+    }
+    return (ssize_t)out.pos;
+}
+
+static void unpacker_close(Stream *stream)
+{
+    Unpacker *unpacker = (Unpacker *)stream;
+    ZSTD_freeDStream(unpacker->zstd);
+    g_free(unpacker->gzip);
+    g_free(unpacker->shown);
+    g_free(unpacker);
+}
+
+Stream *decompress_stream(Stream *packed, Compression compression, const char *shown)
+{
+    Unpacker *unpacker = g_new0(Unpacker, 1);
+    unpacker->stream = (Stream){.read = unpacker_read, .close = unpacker_close, .inner = packed};
+    unpacker->shown = g_strdup(shown);
+    if (compression == COMPRESSION_GZIP) {
+        unpacker->name = "gzip";
+        unpacker->step = gzip_step;
+        unpacker->gzip = g_new0(struct inflate_state, 1);
+        isal_inflate_init(unpacker->gzip);
+    } else {
+        unpacker->name = "zstd";
+        unpacker->step = zstd_step;
+        unpacker->zstd = ZSTD_createDStream();
+    }
+    return &unpacker->stream;
+}
+
+static void gzip_block(Slice bytes, Buffer *out)
+{
+    g_autofree struct isal_zstream *state = g_new(struct isal_zstream, 1);
+    g_autofree uint8_t *tables = g_malloc(ISAL_DEF_LVL2_DEFAULT);
+    const size_t room = bytes.size + bytes.size / 8 + GZIP_OVERHEAD;
+    isal_deflate_stateless_init(state);
+    state->level = GZIP_LEVEL;
+    state->level_buf = tables;
+    state->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    state->gzip_flag = IGZIP_GZIP;
+    state->end_of_stream = 1;
+    state->next_in = (uint8_t *)(bytes.size > 0 ? bytes.data : "");
+    state->avail_in = (uint32_t)bytes.size;
+    state->next_out = (uint8_t *)buffer_reserve(out, room);
+    state->avail_out = (uint32_t)room;
+    if (room > UINT32_MAX || isal_deflate_stateless(state) != COMP_OK)
+        g_error("gzip outgrew the room for stored bytes");
+    out->size += state->total_out;
+}
+
+static void free_zstd_context(gpointer context)
+{
+    ZSTD_freeCCtx(context);
+}
+
+static void zstd_block(Slice bytes, Buffer *out)
+{
+    static GPrivate thread_context = G_PRIVATE_INIT(free_zstd_context);
+    ZSTD_CCtx *context = g_private_get(&thread_context);
+    if (!context) {
+        context = ZSTD_createCCtx();
+        ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+        g_private_set(&thread_context, context);
+    }
+    const size_t room = ZSTD_compressBound(bytes.size);
+    const size_t size = ZSTD_compress2(context, buffer_reserve(out, room), room, bytes.data, bytes.size);
+    if (ZSTD_isError(size))
+        g_error("zstd: %s", ZSTD_getErrorName(size));
+    out->size += size;
+}
+
+void compress_block(Compression compression, Slice bytes, Buffer *out)
+{
+    if (compression == COMPRESSION_GZIP)
+        gzip_block(bytes, out);
+    else if (compression == COMPRESSION_ZSTD)
+        zstd_block(bytes, out);
+    else
+        buffer_append(out, bytes);
+}
