@@ -1,0 +1,56 @@
+/* Keys and clicks. */
+#pragma once
+
+#include "tui/kit/draw.h"
+
+/* A key's code is its Unicode character, or one of these. */
+enum {
+    PRESS_NONE = 0,
+    PRESS_TAB = '\t',
+    PRESS_ENTER = '\n',
+    PRESS_ESCAPE = 0x1b, /* Ctrl-C too */
+    PRESS_UP = 0x110000,
+    PRESS_DOWN,
+    PRESS_LEFT,
+    PRESS_RIGHT,
+    PRESS_PAGE_UP,
+    PRESS_PAGE_DOWN,
+    PRESS_HOME,
+    PRESS_END,
+    PRESS_BACK_TAB,
+    PRESS_BACKSPACE,
+    PRESS_DELETE,
+    PRESS_CLICK,
+    PRESS_WHEEL_UP,
+    PRESS_WHEEL_DOWN,
+};
+
+#define PRESS_CONTROL(letter) ((letter)&0x1f)
+
+typedef struct {
+    gunichar code;
+    bool is_interrupt; /* PRESS_ESCAPE came from Ctrl-C, which also cancels work */
+    /* For the mouse, what the hotspot under it was given; all zero if there is none. */
+    int target;
+    size_t row, column;
+} Key;
+
+bool key_is_printable(Key key);
+bool key_is_mouse(Key key);
+/* The same key, with h j k l g G as arrows, Home and End: for where letters are not typed. */
+Key key_as_motion(Key key);
+/* Moves a cursor among `count` items for Up, Down, the wheel, PgUp, PgDn, Home and End. False for other keys. */
+bool key_moves(Key key, size_t *cursor, size_t count, int page);
+
+typedef struct {
+    char text[12];
+} KeyName;
+
+/* "Enter", "Space", "w". */
+KeyName key_name(gunichar code);
+
+/* While drawing: a click on `rect` will arrive as `key`, or as PRESS_CLICK if its code is 0. Later ones lie on top. */
+void hotspot_add(Rect rect, Key key);
+void hotspots_clear(void);
+/* What a PRESS_CLICK or a turn of the wheel at this place stands for. */
+Key hotspot_resolve(gunichar code, int x, int y);
