@@ -24,6 +24,5 @@ bool xlsx_check_rewrite(const Location *target, bool keeps_sheet G_GNUC_UNUSED, 
     return xlsx_sheet_names(target, problems) != NULL;
 }
 
-const Format jsonl_format = {"jsonl", (const char *const[]){".jsonl", NULL}, TYPING_KINDS, true, .joins = true, .open_reader = no_reader, .open_writer = no_writer};
 const Format xlsx_format = {"xlsx", (const char *const[]){".xlsx", NULL}, TYPING_FULL, true, .open_reader = no_reader, .open_writer = no_writer};
 const Format parquet_format = {"parquet", (const char *const[]){".parquet", NULL}, TYPING_FULL, true, .open_reader = no_reader, .open_writer = no_writer};
