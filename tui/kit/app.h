@@ -46,7 +46,7 @@ void app_run(App *app);
 
 /* Takes the view. */
 void app_push(App *app, View *view);
-/* Closes a view. It is freed once the current key or update has been dealt with. */
+/* Closes a view and those above it. They are freed once the current key or update has been dealt with. */
 void view_close(View *view);
 bool view_is_on_top(const View *view);
 /* Closes every view. */

@@ -1,0 +1,258 @@
+#include "tests/support/terminal.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <pty.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+#include <vterm.h>
+
+enum { PATIENCE_SECONDS = 60, GLANCE_MS = 20, MOST_OUTPUT = 8 << 20 };
+
+struct Terminal {
+    int master;
+    pid_t pid; /* 0 once it has ended */
+    int status;
+    VTerm *emulator;
+    VTermScreen *screen;
+    GString *output, *text;
+    bool is_alternate, hides_cursor, reports_mouse;
+};
+
+static int note_property(VTermProp property, VTermValue *value, void *data)
+{
+    Terminal *terminal = data;
+    if (property == VTERM_PROP_ALTSCREEN)
+        terminal->is_alternate = value->boolean;
+    else if (property == VTERM_PROP_CURSORVISIBLE)
+        terminal->hides_cursor = !value->boolean;
+    else if (property == VTERM_PROP_MOUSE)
+        terminal->reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
+    return 1;
+}
+
+Terminal *terminal_start(int columns, int rows, const char *line)
+{
+    static const VTermScreenCallbacks callbacks = {.settermprop = note_property};
+    Terminal *terminal = g_new0(Terminal, 1);
+    terminal->output = g_string_new(NULL);
+    terminal->text = g_string_new(NULL);
+    terminal->emulator = vterm_new(rows, columns);
+    vterm_set_utf8(terminal->emulator, true);
+    terminal->screen = vterm_obtain_screen(terminal->emulator);
+    vterm_screen_set_callbacks(terminal->screen, &callbacks, terminal);
+    vterm_screen_enable_altscreen(terminal->screen, true);
+    vterm_screen_reset(terminal->screen, true);
+
+    // This emulator mishandles xterm's repeat sequence, which the entry for screen lacks.
+    g_autofree char *command =
+        g_strconcat("unset NO_COLOR LINES COLUMNS; export TERM=screen-256color LC_ALL=C.UTF-8; exec ", line, NULL);
+    struct winsize size = {.ws_row = (unsigned short)rows, .ws_col = (unsigned short)columns};
+    terminal->pid = forkpty(&terminal->master, NULL, NULL, &size);
+    assert_true(terminal->pid >= 0);
+    if (terminal->pid == 0) {
+        for (int number = 1; number < SIGSYS; number++)
+            signal(number, SIG_DFL);
+        execlp("bash", "bash", "-c", command, NULL);
+        _exit(127);
+    }
+    fcntl(terminal->master, F_SETFL, O_NONBLOCK);
+    fcntl(terminal->master, F_SETFD, FD_CLOEXEC);
+    return terminal;
+}
+
+void terminal_free(Terminal *terminal)
+{
+    if (terminal->pid) {
+        kill(terminal->pid, SIGKILL);
+        waitpid(terminal->pid, NULL, 0);
+    }
+    close(terminal->master);
+    vterm_free(terminal->emulator);
+    g_string_free(terminal->output, true);
+    g_string_free(terminal->text, true);
+    g_free(terminal);
+}
+
+bool terminal_read(Terminal *terminal, int milliseconds)
+{
+    poll(&(struct pollfd){terminal->master, POLLIN}, 1, milliseconds);
+    char bytes[1 << 16];
+    const ssize_t size = read(terminal->master, bytes, sizeof bytes);
+    if (size <= 0)
+        return false;
+    if (terminal->output->len > MOST_OUTPUT)
+        g_string_erase(terminal->output, 0, MOST_OUTPUT / 2);
+    g_string_append_len(terminal->output, bytes, size);
+    vterm_input_write(terminal->emulator, bytes, (size_t)size);
+    return true;
+}
+
+static bool has_ended(Terminal *terminal)
+{
+    if (terminal->pid && waitpid(terminal->pid, &terminal->status, WNOHANG) == terminal->pid)
+        terminal->pid = 0;
+    return !terminal->pid;
+}
+
+static int64_t new_deadline(void)
+{
+    return g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
+}
+
+static void fail_waiting(Terminal *terminal, const char *what)
+{
+    const char *report = strstr(terminal->output->str, "==ERROR");
+    report = report ? report : strstr(terminal->output->str, "runtime error:");
+    fprintf(stderr, "%s\n%.6000s\n", terminal_text(terminal), report ? report : "");
+    fail_msg("waited in vain for %s", what);
+}
+
+static void wait_a_little(Terminal *terminal, int64_t deadline, const char *what)
+{
+    const bool had_ended = has_ended(terminal);
+    if ((!terminal_read(terminal, GLANCE_MS) && had_ended) || g_get_monotonic_time() > deadline)
+        fail_waiting(terminal, what);
+}
+
+void terminal_type(Terminal *terminal, const char *keys)
+{
+    const int64_t deadline = new_deadline();
+    while (*keys) {
+        const ssize_t size = write(terminal->master, keys, strlen(keys));
+        if (size > 0)
+            keys += size;
+        else
+            wait_a_little(terminal, deadline, "the keys to be read");
+    }
+}
+
+void terminal_click(Terminal *terminal, int column, int row)
+{
+    const char x = (char)(column + '!'), y = (char)(row + '!');
+    const char press_and_release[] = {'\033', '[', 'M', ' ', x, y, '\033', '[', 'M', '#', x, y, '\0'};
+    terminal_type(terminal, press_and_release);
+}
+
+void terminal_resize(Terminal *terminal, int columns, int rows)
+{
+    vterm_set_size(terminal->emulator, rows, columns);
+    ioctl(terminal->master, TIOCSWINSZ, &(struct winsize){(unsigned short)rows, (unsigned short)columns});
+}
+
+const char *terminal_text(Terminal *terminal)
+{
+    int rows, columns;
+    vterm_get_size(terminal->emulator, &rows, &columns);
+    g_string_truncate(terminal->text, 0);
+    for (VTermPos place = {0}; place.row < rows; place.row++) {
+        VTermScreenCell cell;
+        for (place.col = 0; place.col < columns; place.col += cell.width) {
+            vterm_screen_get_cell(terminal->screen, place, &cell);
+            g_string_append_unichar(terminal->text, cell.chars[0] && cell.chars[0] <= 0x10ffff ? cell.chars[0] : ' ');
+            for (int i = 1; cell.chars[0] && i < VTERM_MAX_CHARS_PER_CELL && cell.chars[i]; i++)
+                g_string_append_unichar(terminal->text, cell.chars[i]);
+        }
+        g_string_append_c(terminal->text, '\n');
+    }
+    return terminal->text->str;
+}
+
+static bool starts_with(const char *screen, const char *text)
+{
+    while (*text && *text == *screen) {
+        screen += *text == ' ' ? strspn(screen, " ") : 1;
+        text += *text == ' ' ? strspn(text, " ") : 1;
+    }
+    return !*text;
+}
+
+static const char *find(Terminal *terminal, const char *text)
+{
+    for (const char *at = terminal_text(terminal); *at; at++)
+        if (starts_with(at, text))
+            return at;
+    return NULL;
+}
+
+void terminal_expect(Terminal *terminal, const char *text)
+{
+    for (const int64_t deadline = new_deadline(); !find(terminal, text);)
+        wait_a_little(terminal, deadline, text);
+}
+
+void terminal_expect_gone(Terminal *terminal, const char *text)
+{
+    g_autofree char *what = g_strconcat(text, " to go", NULL);
+    for (const int64_t deadline = new_deadline(); find(terminal, text);)
+        wait_a_little(terminal, deadline, what);
+}
+
+void terminal_step(Terminal *terminal, const char *keys, const char *text)
+{
+    terminal_type(terminal, keys);
+    terminal_expect(terminal, text);
+}
+
+static VTermPos place_of(Terminal *terminal, const char *text)
+{
+    terminal_expect(terminal, text);
+    const char *found = find(terminal, text);
+    VTermPos place = {0};
+    for (const char *at = terminal->text->str; at < found; at = g_utf8_next_char(at)) {
+        const gunichar code = g_utf8_get_char(at);
+        if (code == '\n')
+            place = (VTermPos){.row = place.row + 1};
+        else
+            place.col += g_unichar_iszerowidth(code) ? 0 : 1 + g_unichar_iswide(code);
+    }
+    return place;
+}
+
+int terminal_column_of(Terminal *terminal, const char *text)
+{
+    return place_of(terminal, text).col;
+}
+
+void terminal_click_on(Terminal *terminal, const char *text)
+{
+    const VTermPos place = place_of(terminal, text);
+    terminal_click(terminal, place.col, place.row);
+}
+
+const char *terminal_output(const Terminal *terminal)
+{
+    return terminal->output->str;
+}
+
+pid_t terminal_pid(const Terminal *terminal)
+{
+    return terminal->pid;
+}
+
+bool terminal_is_restored(Terminal *terminal)
+{
+    const tcflag_t usual = ICANON | ECHO | ISIG;
+    struct termios modes;
+    return tcgetattr(terminal->master, &modes) == 0 && (modes.c_lflag & usual) == usual && !terminal->is_alternate &&
+           !terminal->hides_cursor && !terminal->reports_mouse;
+}
+
+int terminal_finish(Terminal *terminal)
+{
+    for (const int64_t deadline = new_deadline(); !has_ended(terminal);) {
+        if (!terminal_read(terminal, GLANCE_MS))
+            g_usleep(G_TIME_SPAN_MILLISECOND);
+        if (g_get_monotonic_time() > deadline)
+            fail_waiting(terminal, "the program to end");
+    }
+    while (terminal_read(terminal, 0))
+        continue;
+    if (strstr(terminal->output->str, "Sanitizer") || strstr(terminal->output->str, "-CRITICAL"))
+        fail_waiting(terminal, "a clean end");
+    assert_true(terminal_is_restored(terminal));
+    return WIFEXITED(terminal->status) ? WEXITSTATUS(terminal->status) : 128 + WTERMSIG(terminal->status);
+}
