@@ -46,7 +46,7 @@ static void add_key(Footer *footer, gunichar code, const char *name, const char 
 
 void footer_key(Footer *footer, gunichar code, const char *label)
 {
-    add_key(footer, code, key_name(code).text, label);
+    add_key(footer, code, key_caption(code).text, label);
 }
 
 void footer_keys(Footer *footer, const char *name, const char *label)

@@ -51,14 +51,14 @@ bool key_moves(Key key, size_t *cursor, size_t count, int page)
     }
 }
 
-KeyName key_name(gunichar code)
+KeyCaption key_caption(gunichar code)
 {
     const char *word = code == PRESS_ENTER    ? "Enter"
                        : code == PRESS_TAB    ? "Tab"
                        : code == PRESS_ESCAPE ? "Esc"
                        : code == ' '          ? "Space"
                                               : NULL;
-    KeyName name = {0};
+    KeyCaption name = {0};
     if (word)
         g_strlcpy(name.text, word, sizeof name.text);
     else

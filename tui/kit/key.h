@@ -44,10 +44,10 @@ bool key_moves(Key key, size_t *cursor, size_t count, int page);
 
 typedef struct {
     char text[12];
-} KeyName;
+} KeyCaption;
 
 /* "Enter", "Space", "w". */
-KeyName key_name(gunichar code);
+KeyCaption key_caption(gunichar code);
 
 /* While drawing: a click on `rect` will arrive as `key`, or as PRESS_CLICK if its code is 0. Later ones lie on top. */
 void hotspot_add(Rect rect, Key key);

@@ -67,7 +67,7 @@ static void draw_item(const Picker *picker, size_t index, Pen pen)
     pen_cell(&pen, 2, ALIGN_LEFT, is_current ? STYLE_CURSOR : STYLE_PLAIN, is_current ? glyph(GLYPH_POINTER) : "");
     if (picker->has_keys)
         pen_cell(&pen, picker->is_searchable ? KEY_WIDTH : 3, ALIGN_LEFT,
-                 (is_current ? STYLE_CURSOR : STYLE_ACCENT) | STYLE_BOLD, key_name(item->key).text);
+                 (is_current ? STYLE_CURSOR : STYLE_ACCENT) | STYLE_BOLD, key_caption(item->key).text);
     pen_cell(&pen, picker->label_width + 2, ALIGN_LEFT, is_current ? STYLE_CURSOR : STYLE_PLAIN, item->label);
     pen_cell(&pen, pen_room(&pen), ALIGN_LEFT, is_current ? STYLE_CURSOR : STYLE_DIM, item->note);
 }
