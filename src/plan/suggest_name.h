@@ -1,0 +1,46 @@
+/* A column's name as words, and what two names have in common. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { NAME_MOST_WORDS = 12 };
+
+typedef struct {
+    /* In lower case and without accents. The last takes all that is left. */
+    const char *words[NAME_MOST_WORDS];
+    size_t word_count;
+    /* Names can only be alike if they share one of these keys. */
+    const char *letters; /* the words, joined */
+    const char *meaning; /* their usual forms, joined in the usual order */
+    const char *outline; /* the first letter and all numbers and symbols, which no slip or abbreviation changes */
+    uint32_t alphabet;   /* a bit for each letter that occurs */
+} Name;
+
+/* `is_date` tells that the column holds dates. The name's strings are kept in `strings`. */
+Name name_read(const char *text, bool is_date, GStringChunk *strings);
+/* Whether every word is one in its own right. */
+bool name_is_proper(const Name *name);
+
+typedef enum {
+    LIKENESS_NONE,
+    LIKENESS_POSSIBLE, /* only with the same place in the header and like values */
+    LIKENESS_LIKELY,   /* unless the values say otherwise */
+    LIKENESS_SAME_MEANING,
+    LIKENESS_SAME_LETTERS,
+} Likeness;
+
+typedef struct {
+    Likeness likeness;
+    const char *reason; /* static */
+} Resemblance;
+
+Resemblance name_compare(const Name *a, const Name *b);
+
+/* A quick test that every misspelt or shortened name passes. */
+static inline bool names_share_letters(uint32_t a_alphabet, uint32_t b_alphabet)
+{
+    const uint32_t only_a = a_alphabet & ~b_alphabet, only_b = b_alphabet & ~a_alphabet;
+    return !only_a || !only_b || (!(only_a & (only_a - 1)) && !(only_b & (only_b - 1)));
+}
