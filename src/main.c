@@ -1,4 +1,81 @@
-int main(void)
+#include "config.h"
+
+#include "cli/parser.h"
+#include "cli/print.h"
+#include "cli/runner.h"
+#include "tui/tui.h"
+
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+static ExitStatus (*const commands[COMMAND_COUNT])(const Recipe *arguments) = {
+    [COMMAND_STACK] = command_stack,   [COMMAND_CHECK] = command_check,       [COMMAND_RUN] = command_run,
+    [COMMAND_EDIT] = command_edit,     [COMMAND_SCHEDULE] = command_schedule, [COMMAND_UNSCHEDULE] = command_unschedule,
+    [COMMAND_JOBS] = command_jobs,     [COMMAND_SQL] = command_sql,           [COMMAND_LEARN] = command_learn,
+    [COMMAND_IMPORT] = command_import,
+};
+
+/* After `2>&-`, the target could become descriptor 2 and receive our messages. Using a stand-in still fails. */
+static void fill_closed_descriptors(void)
 {
-    return 2;
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static bool stacks_on_screen(const Recipe *arguments)
+{
+    return recipe_has(arguments, OPT_INTERACTIVE) ||
+           (!recipe_has(arguments, OPT_OUTPUT) && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO));
+}
+
+static ExitStatus dispatch(CommandId command, const Recipe *arguments, Problems *problems)
+{
+    if (recipe_has(arguments, OPT_HELP)) {
+        g_autofree char *help = usage_help(command);
+        return print_output(help);
+    }
+    if (recipe_has(arguments, OPT_VERSION))
+        return print_output(PACKAGE_STRING "\n");
+
+    const bool opens_screen = command == COMMAND_EDIT || command == COMMAND_LEARN ||
+                              (command == COMMAND_STACK && stacks_on_screen(arguments));
+    // In batch, a pattern must match the same names under cron as in a shell.
+    setlocale(LC_CTYPE, opens_screen ? "" : "C.UTF-8");
+
+    // The other commands' options are only complete once they are laid over a recipe file.
+    if (command == COMMAND_STACK || command == COMMAND_CHECK || command == COMMAND_SQL) {
+        if (!recipe_check(arguments, problems))
+            return print_refusal(problems);
+        if (opens_screen)
+            return command_screen(arguments);
+        if (!recipe_has(arguments, OPT_INPUTS) && !recipe_has(arguments, OPT_FILES_FROM))
+            return print_usage_error("no inputs; name files or folders, or - for standard input (see rowstack --help)");
+    }
+    return commands[command](arguments);
+}
+
+static ExitStatus run_command_line(int count, char **words)
+{
+    g_autoptr(Problems) problems = problems_new();
+    CommandId command;
+    g_autoptr(Recipe) arguments = parser_read(count, words, &command, problems);
+    const ExitStatus status = arguments ? dispatch(command, arguments, problems) : print_refusal(problems);
+    const char *name = command_get(command)->name;
+    if (status == STATUS_USAGE && name && g_file_test(name, G_FILE_TEST_EXISTS))
+        print_message("\"%s\" is a command; for the file or folder of that name, write ./%s", name, name);
+    return status;
+}
+
+int main(int count, char **words)
+{
+    fill_closed_descriptors();
+    // As errors from write, these let a run clean up and explain.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    const ExitStatus status = run_command_line(count, words);
+    runner_pass_on_signal(status);
+    return (int)status;
 }

@@ -5,7 +5,9 @@
 
 /* Grouped, one to a line, as "rowstack: FILE:LINE: cause; remedy". A closed pipe is not mentioned. */
 void print_problems(const Problems *problems);
-/* Prints them, and returns STATUS_USAGE if the first error is in the command line itself, else STATUS_REFUSED. */
+/* STATUS_USAGE if the first error is in the command line itself, else STATUS_REFUSED. */
+ExitStatus refusal_status(const Problems *problems);
+/* Both of the above. */
 ExitStatus print_refusal(const Problems *problems);
 /* "rowstack: ...", made safe for a terminal. */
 void print_message(const char *format, ...) G_GNUC_PRINTF(1, 2);

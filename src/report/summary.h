@@ -15,6 +15,8 @@ typedef struct {
 GArray *report_changes(const Plan *plan);
 /* "3 inputs, 9 rows in; 6 columns out", with a ~ before rows that are estimated. */
 char *report_size_line(const Plan *plan);
+/* `count` inputs by the first of them: "feb.csv and 60 more". */
+char *report_inputs(const Plan *plan, size_t first, size_t count);
 
 typedef struct {
     char text[16];

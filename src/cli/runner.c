@@ -1,0 +1,174 @@
+#include "cli/runner.h"
+
+#include "cli/meter.h"
+#include "cli/print.h"
+#include "cli/side_files.h"
+#include "cli/terminal.h"
+#include "plan/pairing.h"
+#include "report/grid.h"
+#include "report/receipt.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* timeout(1) sends its signal twice, so only a third means that the user will not wait for the clean-up. */
+enum { PATIENT_SIGNALS = 2 };
+
+static Progress progress;
+static atomic_int last_signal, signal_count;
+
+static void end_by_signal(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void cancel(int number)
+{
+    progress.cancelled = true;
+    last_signal = number;
+    if (++signal_count > PATIENT_SIGNALS)
+        end_by_signal(number);
+}
+
+Progress *runner_catch_signals(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        struct sigaction action;
+        // What nohup ignores stays ignored. Without SA_RESTART, a call that is blocked gives up.
+        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(signals[i], &(struct sigaction){.sa_handler = cancel}, NULL);
+    }
+    return &progress;
+}
+
+void runner_pass_on_signal(ExitStatus status)
+{
+    if (status != STATUS_DONE && last_signal)
+        end_by_signal(last_signal);
+}
+
+/* Whether rows may be on their way to the terminal, where a meter would draw over them or over a pager. */
+static bool may_reach_terminal(const Survey *survey)
+{
+    struct stat output;
+    return survey->destination && survey->destination->is_stream && fstat(STDOUT_FILENO, &output) == 0 &&
+           (isatty(STDOUT_FILENO) || S_ISFIFO(output.st_mode));
+}
+
+static Outcome *attempt(StackFunction *stack, const Recipe *recipe, Survey *survey, RunOptions options)
+{
+    options.progress = runner_catch_signals();
+    Meter *meter = options.dry || !may_reach_terminal(survey) ? meter_start(options.progress) : NULL;
+    Outcome *outcome = stack(recipe, survey, options);
+    meter_stop(meter);
+    return outcome;
+}
+
+/* Asks about each pairing that waits, and records each yes in the recipe. */
+static Answer confirm_pairings(const Plan *plan, Recipe *recipe)
+{
+    Answer answer = ANSWER_YES;
+    for (size_t layout = 0; answer == ANSWER_YES && layout < plan->layout_count; layout++) {
+        if (plan->layouts[layout].confirmed)
+            continue;
+        g_autofree char *pairing = report_pairing_text(plan, layout);
+        g_autofree char *question = g_strconcat(pairing, "Stack them like this?", NULL);
+        answer = terminal_ask(question);
+        if (answer == ANSWER_YES)
+            pairing_accept(plan, layout, recipe);
+    }
+    return answer;
+}
+
+/* Where nobody was asked: those that stop the run, or all that --yes accepted if someone is there to see them. */
+static void show_pairings(const Outcome *outcome)
+{
+    enum { MOST_SHOWN = 5 };
+    const Plan *plan = outcome->plan;
+    const bool shows_all = outcome->status == RUN_DONE && recipe_has(plan->recipe, OPT_YES) && isatty(STDERR_FILENO);
+    size_t count = 0;
+    for (size_t layout = 0; layout < plan->layout_count; layout++) {
+        if (!report_has_pairing(plan, layout))
+            continue;
+        const bool stops_run = outcome->status == RUN_UNCONFIRMED
+                                   ? !plan->layouts[layout].confirmed
+                                   : outcome->status == RUN_FAILED && !pairing_is_possible(plan, layout);
+        if ((shows_all || stops_run) && count++ < MOST_SHOWN) {
+            g_autofree char *pairing = report_pairing_text(plan, layout);
+            fputs(pairing, stderr);
+        }
+    }
+    if (count > MOST_SHOWN)
+        print_message("rowstack check shows these pairings and %zu more", count - MOST_SHOWN);
+}
+
+/* Makes sure that an outcome which stopped says why. */
+static Outcome *settle(Outcome *outcome)
+{
+    if (outcome->status == RUN_UNCONFIRMED)
+        outcome->status = progress.cancelled ? RUN_CANCELLED : RUN_FAILED;
+    if (outcome->status == RUN_CANCELLED && !problems_error(outcome->problems))
+        problems_add(outcome->problems, SEVERITY_ERROR, TOPIC_CANCELLED, NULL, 0, "cancelled");
+    return outcome;
+}
+
+static Outcome *run_confirmed(StackFunction *stack, Recipe *recipe, Survey *survey, RunOptions options)
+{
+    Outcome *outcome = attempt(stack, recipe, survey, options);
+    Answer answer = ANSWER_NO_TERMINAL;
+    while (outcome->status == RUN_UNCONFIRMED && (answer = confirm_pairings(outcome->plan, recipe)) == ANSWER_YES) {
+        outcome_free(outcome);
+        outcome = attempt(stack, recipe, survey, options);
+    }
+    if (answer != ANSWER_NO)
+        show_pairings(outcome);
+    return settle(outcome);
+}
+
+Outcome *runner_run_with(StackFunction *stack, const Recipe *recipe, Survey *survey, RunObserver *observer)
+{
+    g_autoptr(Problems) problems = problems_new();
+    if (!side_files_check(recipe, survey, problems)) {
+        Outcome *refusal = g_new(Outcome, 1);
+        *refusal = (Outcome){RUN_FAILED, plan_build(recipe, survey), .problems = g_steal_pointer(&problems)};
+        return refusal;
+    }
+    g_autoptr(Recipe) confirmed = recipe_copy(recipe);
+    Outcome *outcome = run_confirmed(stack, confirmed, survey, (RunOptions){.observer = observer});
+    side_files_write(confirmed, outcome);
+    return outcome;
+}
+
+Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer)
+{
+    return runner_run_with(run_stack, recipe, survey, observer);
+}
+
+Outcome *runner_rehearse(const Recipe *recipe, Survey *survey)
+{
+    return settle(attempt(run_stack, recipe, survey, (RunOptions){.dry = true}));
+}
+
+ExitStatus runner_status(const Outcome *outcome)
+{
+    return outcome->status == RUN_DONE || outcome->status == RUN_CUT_SHORT ? STATUS_DONE
+                                                                           : refusal_status(outcome->problems);
+}
+
+ExitStatus runner_conclude(const Outcome *outcome)
+{
+    print_problems(outcome->problems);
+    if (outcome->status == RUN_DONE && isatty(STDERR_FILENO)) {
+        const Destination *destination = outcome->plan->survey->destination;
+        g_autofree char *receipt = report_receipt_line(outcome->plan, &outcome->receipt);
+        if (!destination || destination->is_stream)
+            print_message("%s", receipt);
+        else
+            print_message("%s: %s", destination->location->shown, receipt);
+    }
+    return runner_status(outcome);
+}

@@ -1,0 +1,130 @@
+#include "cli/side_files.h"
+
+#include "base/text.h"
+#include "cli/print.h"
+#include "cli/terminal.h"
+#include "recipe/yaml.h"
+#include "report/receipt.h"
+#include "target/atomic_file.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static Location *locate(const Setting *setting)
+{
+    g_autofree char *path = setting_path(setting);
+    return location_new(path, setting->value);
+}
+
+/* By name too, since neither need exist yet. */
+static bool same_place(const Location *a, const Location *b)
+{
+    g_autofree char *a_path = g_canonicalize_filename(a->path, NULL);
+    g_autofree char *b_path = g_canonicalize_filename(b->path, NULL);
+    return strcmp(a_path, b_path) == 0 || stamp_same_file(a->stamp, b->stamp);
+}
+
+/* What else the run uses the file for, or NULL. */
+static char *other_use(const Location *file, const Setting *setting, const Recipe *recipe, const Survey *survey)
+{
+    for (size_t i = 0; i < survey_size(survey); i++)
+        if (stamp_same_file(file->stamp, survey_input(survey, i)->location->stamp))
+            return g_strdup("an input");
+    if (survey->destination && same_place(file, survey->destination->location))
+        return g_strdup("the target");
+    static const OptionId files[] = {OPT_FILES_FROM, OPT_REJECTS, OPT_DUPLICATES, OPT_REPORT, OPT_SAVE_RECIPE};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        RECIPE_EACH(other, recipe, files[i]) {
+            g_autoptr(Location) place = locate(other);
+            if (other != setting && same_place(file, place))
+                return g_strdup_printf("the --%s file", option_get(files[i])->name);
+        }
+    }
+    return NULL;
+}
+
+static bool can_write(const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        errno = EISDIR;
+        return false;
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(path, W_OK) == 0 || (errno == ENOENT && access(folder, W_OK | X_OK) == 0);
+}
+
+static bool check_file(const Setting *setting, const Recipe *recipe, const Survey *survey, Problems *problems)
+{
+    g_autoptr(Location) file = locate(setting);
+    g_autofree char *use = other_use(file, setting, recipe, survey);
+    if (use) {
+        Problem *problem = problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, file->shown, 0, "this is also %s", use);
+        problem_set_remedy(problem, "give --%s a file of its own", option_get(setting->option)->name);
+        return false;
+    }
+    return strcmp(file->path, "-") == 0 || can_write(file->path) || problems_fail_errno(problems, file->shown, "write");
+}
+
+static bool may_overwrite_recipe(const Setting *setting, const Recipe *recipe, Problems *problems)
+{
+    g_autoptr(Location) file = locate(setting);
+    if (file->stamp.size == 0 || recipe_has(recipe, OPT_YES))
+        return true;
+    g_autofree char *name = text_printable(slice_of(file->shown));
+    g_autofree char *question = g_strdup_printf("%s exists. Save the recipe over it?", name);
+    if (terminal_ask(question) == ANSWER_YES)
+        return true;
+    problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_UNCONFIRMED, file->shown, 0, "it exists already"),
+                       "give --save-recipe another name, or overwrite it with --yes");
+    return false;
+}
+
+bool side_files_check(const Recipe *recipe, const Survey *survey, Problems *problems)
+{
+    const Setting *report = recipe_find(recipe, OPT_REPORT), *saved = recipe_find(recipe, OPT_SAVE_RECIPE);
+    return (!report || check_file(report, recipe, survey, problems)) &&
+           (!saved || (check_file(saved, recipe, survey, problems) && may_overwrite_recipe(saved, recipe, problems)));
+}
+
+/* The target has changed by now, so failing would invite a second run. */
+static void add_as_warnings(Outcome *outcome, const Problems *problems)
+{
+    for (size_t i = 0; i < problems->len; i++)
+        problems_at(problems, i)->severity = MIN(problems_at(problems, i)->severity, SEVERITY_WARNING);
+    problems_extend(outcome->problems, problems);
+}
+
+static void save_recipe(const Recipe *recipe, const char *path, Outcome *outcome)
+{
+    g_autoptr(Problems) problems = problems_new();
+    if (outcome->status != RUN_DONE && outcome->status != RUN_CUT_SHORT) {
+        problems_add(problems, SEVERITY_NOTE, TOPIC_GENERAL, path, 0, "not saved, since the run did not finish");
+    } else if (strcmp(path, "-") == 0) {
+        g_autofree char *yaml = recipe_to_yaml(recipe);
+        print_output(yaml);
+    } else {
+        recipe_save(recipe, outcome->plan, path, problems);
+    }
+    add_as_warnings(outcome, problems);
+}
+
+static void write_report(const char *path, Outcome *outcome)
+{
+    g_autoptr(Problems) problems = problems_new();
+    g_autofree char *json = report_receipt_json(outcome);
+    if (strcmp(path, "-") == 0)
+        print_output(json);
+    else
+        atomic_file_put(path, slice_of(json), problems);
+    add_as_warnings(outcome, problems);
+}
+
+void side_files_write(const Recipe *recipe, Outcome *outcome)
+{
+    if (recipe_has(recipe, OPT_SAVE_RECIPE))
+        save_recipe(recipe, recipe_text(recipe, OPT_SAVE_RECIPE), outcome);
+    if (recipe_has(recipe, OPT_REPORT)) {
+        g_autofree char *path = setting_path(recipe_find(recipe, OPT_REPORT));
+        write_report(path, outcome);
+    }
+}

@@ -1,0 +1,10 @@
+/* The files that a batch run writes beside its target: --report and --save-recipe. */
+#pragma once
+
+#include "run/run.h"
+
+/* Before the run, while refusing still leaves the target untouched: refuses a file that cannot be written or is in use
+ * for something else, and asks before overwriting a recipe. */
+bool side_files_check(const Recipe *recipe, const Survey *survey, Problems *problems);
+/* After it: the recipe if it succeeded, and the report in any case. What goes wrong now is a warning in the outcome. */
+void side_files_write(const Recipe *recipe, Outcome *outcome);

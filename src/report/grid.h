@@ -1,0 +1,13 @@
+/* The mapping grid and the pairing, as plain text for batch. Returned strings are the caller's to free. */
+#pragma once
+
+#include "run/run.h"
+
+/* What `check` prints: layouts, mapping grid, changes, suggestions, problems and the verdict. */
+char *report_check_text(const Outcome *outcome);
+/* Whether a layout has a pairing by position to show: it is not the one that the names come from. */
+bool report_has_pairing(const Plan *plan, size_t layout);
+/* That pairing, with example values, for which it reads the start of two inputs. */
+char *report_pairing_text(const Plan *plan, size_t layout);
+/* The option that carries out a suggestion, quoted for a shell. */
+char *report_suggestion_option(const Plan *plan, const Suggestion *suggestion);
