@@ -4,6 +4,7 @@
 #include "cli/print.h"
 #include "cli/side_files.h"
 #include "cli/terminal.h"
+#include "export/spark.h"
 #include "plan/pairing.h"
 #include "report/grid.h"
 #include "report/receipt.h"
@@ -59,11 +60,12 @@ static bool may_reach_terminal(const Survey *survey)
            (isatty(STDOUT_FILENO) || S_ISFIFO(output.st_mode));
 }
 
-static Outcome *attempt(StackFunction *stack, const Recipe *recipe, Survey *survey, RunOptions options)
+static Outcome *attempt(const Recipe *recipe, Survey *survey, RunOptions options)
 {
     options.progress = runner_catch_signals();
     Meter *meter = options.dry || !may_reach_terminal(survey) ? meter_start(options.progress) : NULL;
-    Outcome *outcome = stack(recipe, survey, options);
+    Outcome *outcome = recipe_choice(recipe, OPT_ENGINE) == ENGINE_SPARK ? spark_run(recipe, survey, options)
+                                                                         : run_stack(recipe, survey, options);
     meter_stop(meter);
     return outcome;
 }
@@ -116,20 +118,20 @@ static Outcome *settle(Outcome *outcome)
     return outcome;
 }
 
-static Outcome *run_confirmed(StackFunction *stack, Recipe *recipe, Survey *survey, RunOptions options)
+static Outcome *run_confirmed(Recipe *recipe, Survey *survey, RunOptions options)
 {
-    Outcome *outcome = attempt(stack, recipe, survey, options);
+    Outcome *outcome = attempt(recipe, survey, options);
     Answer answer = ANSWER_NO_TERMINAL;
     while (outcome->status == RUN_UNCONFIRMED && (answer = confirm_pairings(outcome->plan, recipe)) == ANSWER_YES) {
         outcome_free(outcome);
-        outcome = attempt(stack, recipe, survey, options);
+        outcome = attempt(recipe, survey, options);
     }
     if (answer != ANSWER_NO)
         show_pairings(outcome);
     return settle(outcome);
 }
 
-Outcome *runner_run_with(StackFunction *stack, const Recipe *recipe, Survey *survey, RunObserver *observer)
+Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer)
 {
     g_autoptr(Problems) problems = problems_new();
     if (!side_files_check(recipe, survey, problems)) {
@@ -138,19 +140,14 @@ Outcome *runner_run_with(StackFunction *stack, const Recipe *recipe, Survey *sur
         return refusal;
     }
     g_autoptr(Recipe) confirmed = recipe_copy(recipe);
-    Outcome *outcome = run_confirmed(stack, confirmed, survey, (RunOptions){.observer = observer});
+    Outcome *outcome = run_confirmed(confirmed, survey, (RunOptions){.observer = observer});
     side_files_write(confirmed, outcome);
     return outcome;
 }
 
-Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer)
-{
-    return runner_run_with(run_stack, recipe, survey, observer);
-}
-
 Outcome *runner_rehearse(const Recipe *recipe, Survey *survey)
 {
-    return settle(attempt(run_stack, recipe, survey, (RunOptions){.dry = true}));
+    return settle(attempt(recipe, survey, (RunOptions){.dry = true}));
 }
 
 ExitStatus runner_status(const Outcome *outcome)

@@ -13,13 +13,10 @@ Progress *runner_catch_signals(void);
  * that a shell's loop stops too. */
 void runner_pass_on_signal(ExitStatus status);
 
-/* Runs with progress on a terminal, asks there about a pairing by position and about overwriting a recipe, and carries
- * out --save-recipe and --report. Whatever goes wrong is in the outcome, which is never NULL nor RUN_UNCONFIRMED.
- * `observer` may be NULL. */
+/* Runs on the recipe's --engine, with progress on a terminal, asks there about a pairing by position and about
+ * overwriting a recipe, and carries out --save-recipe and --report. Whatever goes wrong is in the outcome, which is
+ * never NULL nor RUN_UNCONFIRMED. `observer` may be NULL. */
 Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer);
-/* The same, with something else in place of run_stack. */
-typedef Outcome *StackFunction(const Recipe *recipe, Survey *survey, RunOptions options);
-Outcome *runner_run_with(StackFunction *stack, const Recipe *recipe, Survey *survey, RunObserver *observer);
 /* The same for `check`: reads every row, asks nothing and leaves the target alone. */
 Outcome *runner_rehearse(const Recipe *recipe, Survey *survey);
 
