@@ -65,7 +65,7 @@ static ExitStatus run_command_line(int count, char **words)
     const ExitStatus status = arguments ? dispatch(command, arguments, problems) : print_refusal(problems);
     const char *name = command_get(command)->name;
     if (status == STATUS_USAGE && name && g_file_test(name, G_FILE_TEST_EXISTS))
-        print_message("\"%s\" is a command; for the file or folder of that name, write ./%s", name, name);
+        print_remark("\"%s\" is a command; for the file or folder of that name, write ./%s", name, name);
     return status;
 }
 

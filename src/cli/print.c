@@ -35,7 +35,7 @@ static G_GNUC_PRINTF(1, 0) void print_formatted(const char *format, va_list argu
     fprintf(stderr, "rowstack: %s\n", safe);
 }
 
-void print_message(const char *format, ...)
+void print_remark(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -56,6 +56,6 @@ ExitStatus print_output(const char *text)
 {
     if ((fputs(text, stdout) != EOF && fflush(stdout) == 0) || errno == EPIPE)
         return STATUS_DONE;
-    print_message("cannot write to standard output: %s", g_strerror(errno));
+    print_remark("cannot write to standard output: %s", g_strerror(errno));
     return STATUS_REFUSED;
 }

@@ -10,7 +10,7 @@ ExitStatus refusal_status(const Problems *problems);
 /* Both of the above. */
 ExitStatus print_refusal(const Problems *problems);
 /* "rowstack: ...", made safe for a terminal. */
-void print_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void print_remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same, and returns STATUS_USAGE. */
 ExitStatus print_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Writes text to standard output as it is. Failing to is a refusal, with its message, unless the pipe was closed. */

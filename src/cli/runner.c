@@ -105,7 +105,7 @@ static void show_pairings(const Outcome *outcome)
         }
     }
     if (count > MOST_SHOWN)
-        print_message("rowstack check shows these pairings and %zu more", count - MOST_SHOWN);
+        print_remark("rowstack check shows these pairings and %zu more", count - MOST_SHOWN);
 }
 
 /* Makes sure that an outcome which stopped says why. */
@@ -163,9 +163,9 @@ ExitStatus runner_conclude(const Outcome *outcome)
         const Destination *destination = outcome->plan->survey->destination;
         g_autofree char *receipt = report_receipt_line(outcome->plan, &outcome->receipt);
         if (!destination || destination->is_stream)
-            print_message("%s", receipt);
+            print_remark("%s", receipt);
         else
-            print_message("%s: %s", destination->location->shown, receipt);
+            print_remark("%s: %s", destination->location->shown, receipt);
     }
     return runner_status(outcome);
 }
