@@ -1,0 +1,77 @@
+#include "format/xlsx/relations.h"
+#include "format/xlsx/sheet_cells.h"
+#include "format/xlsx/xlsx.h"
+
+enum { SCAN_BYTES = 256 << 10 };
+
+GPtrArray *xlsx_sheet_names(const Location *location, Problems *problems)
+{
+    g_autoptr(Workbook) workbook = workbook_open(location, NULL, problems);
+    GPtrArray *names = workbook ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    for (size_t i = 0; workbook && i < workbook->sheets->len; i++)
+        g_ptr_array_add(names, g_strdup(workbook_sheet(workbook, i)->name));
+    return names;
+}
+
+static bool refuse_loss(const SheetSource *source, uint32_t row, const char *what, Problems *problems)
+{
+    problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, source->shown, row,
+                                    "the sheet has %s, which writing it anew would lose", what),
+                       "write to another file, or let the sheet go with --mode replace");
+    return false;
+}
+
+static bool check_attachments(const SheetSource *source, Problems *problems)
+{
+    static const struct {
+        const char *type, *what;
+    } attachments[] = {
+        {"drawing", "charts or pictures"}, {"comments", "comments"}, {"pivotTable", "a pivot table"},
+        {"table", "an Excel table"},       {"hyperlink", "links"},   {"vmlDrawing", "shapes or controls"},
+    };
+    g_autoptr(GArray) relations = relations_read(source->workbook->package, source->sheet->part, problems);
+    for (size_t i = 0; relations && i < G_N_ELEMENTS(attachments); i++)
+        if (relations_find(relations, attachments[i].type))
+            return refuse_loss(source, 0, attachments[i].what, problems);
+    return relations != NULL;
+}
+
+static bool check_formulas(const SheetSource *source, Problems *problems)
+{
+    g_auto(SheetBlocks) blocks = {0};
+    if (!sheet_blocks_open(&blocks, source->workbook, source->sheet, source->shown, problems))
+        return false;
+    g_auto(SheetCells) cells = {0};
+    g_autoptr(Batch) store = batch_new();
+    ReadStatus status = READ_BATCH;
+    while ((status = sheet_cells_read(source, &blocks, SCAN_BYTES, &cells, store, problems)) == READ_BATCH) {
+        if (cells.formula_row)
+            return refuse_loss(source, cells.formula_row, "formulas", problems);
+        cells.count = 0;
+        batch_reset(store, 0);
+    }
+    return status == READ_END;
+}
+
+bool xlsx_check_rewrite(const Location *target, bool keeps_sheet, Problems *problems)
+{
+    g_autoptr(Workbook) workbook = workbook_open(target, NULL, problems);
+    if (!workbook)
+        return false;
+    const Sheet *sheet = target->table                  ? workbook_find_sheet(workbook, target->table)
+                         : workbook->sheets->len == 1 ? workbook_sheet(workbook, 0)
+                                                      : NULL;
+    if (workbook->sheets->len > (sheet ? 1 : 0)) {
+        g_autofree char *others = workbook_list_sheets(workbook, sheet);
+        problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, target->shown, 0,
+                                        "the workbook has other sheets, which cannot be kept: %s", others),
+                           "write to a workbook of its own");
+        return false;
+    }
+    if (!sheet || !keeps_sheet)
+        return true;
+    const SheetSource source = {workbook, sheet, target->shown};
+    if (!sheet->part)
+        return refuse_loss(&source, 0, "a chart", problems);
+    return check_attachments(&source, problems) && check_formulas(&source, problems);
+}

@@ -1,0 +1,180 @@
+#include "format/xlsx/shared_strings.h"
+
+#include "base/limits.h"
+#include "format/whole_file.h"
+#include "format/xlsx/cell_text.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { SHELF_MEMORY = 24 << 20, SHELF_BLOCK = 1 << 20 };
+
+/* Items of bytes, added at the end. The first ones, which rows repeat most, stay in memory. */
+typedef struct {
+    Buffer head;
+    int fd; /* holds what lies between `head` and `tail`; -1 until there is any */
+    size_t filed;
+    Buffer tail;
+} Shelf;
+
+struct SharedStrings {
+    Xml xml;
+    GRWLock lock;
+    char *part;
+    Stream *stream; /* NULL once all is parsed, or after an error */
+    Buffer piece;
+    CellText current;
+    Shelf text;
+    Shelf ends; /* a uint32_t for each string: where it ends in `text` */
+    uint64_t count;
+};
+
+static size_t shelf_size(const Shelf *shelf)
+{
+    return shelf->head.size + shelf->filed + shelf->tail.size;
+}
+
+/* False with errno set. */
+static bool shelf_add(Shelf *shelf, Slice item)
+{
+    buffer_append(shelf->head.size < SHELF_MEMORY ? &shelf->head : &shelf->tail, item);
+    if (shelf->tail.size < SHELF_BLOCK)
+        return true;
+    if (shelf->fd < 0)
+        shelf->fd = nameless_file_open();
+    if (shelf->fd < 0 || !fd_write_all(shelf->fd, buffer_slice(&shelf->tail)))
+        return false;
+    shelf->filed += shelf->tail.size;
+    shelf->tail.size = 0;
+    return true;
+}
+
+/* Copies one item. */
+static bool shelf_get(const Shelf *shelf, size_t offset, size_t size, void *into)
+{
+    const size_t tail_start = shelf->head.size + shelf->filed;
+    if (size == 0)
+        return true;
+    if (offset >= shelf->head.size && offset < tail_start)
+        return pread(shelf->fd, into, size, (off_t)(offset - shelf->head.size)) == (ssize_t)size;
+    memcpy(into, offset < tail_start ? shelf->head.data + offset : shelf->tail.data + (offset - tail_start), size);
+    return true;
+}
+
+static void shelf_release(Shelf *shelf)
+{
+    buffer_release(&shelf->head);
+    buffer_release(&shelf->tail);
+    if (shelf->fd >= 0)
+        close(shelf->fd);
+}
+
+static void on_open(Xml *xml, const char *name, const char **attributes G_GNUC_UNUSED)
+{
+    if (xml->depth > 2)
+        cell_text_open(&((SharedStrings *)xml)->current, xml, name);
+}
+
+static void on_close(Xml *xml, const char *name)
+{
+    SharedStrings *strings = (SharedStrings *)xml;
+    if (xml->depth > 2) {
+        cell_text_close(&strings->current, xml, name);
+        return;
+    }
+    const uint32_t end = (uint32_t)(shelf_size(&strings->text) + strings->current.text.size);
+    if (xml_is(name, "si")) {
+        if (shelf_add(&strings->text, buffer_slice(&strings->current.text)) &&
+            shelf_add(&strings->ends, (Slice){(const char *)&end, sizeof end})) {
+            strings->count++;
+        } else {
+            problems_fail_errno(xml->problems, xml->shown, "keep its strings in a temporary file");
+            xml_stop(xml);
+        }
+    }
+    strings->current.text.size = 0;
+}
+
+SharedStrings *shared_strings_new(Package *package, const char *part, Problems *problems)
+{
+    PartSize size = {0};
+    const bool exists = part && package_find(package, part, &size);
+    if (size.size > LIMIT_SHARED_STRING_BYTES) {
+        problems_add(problems, SEVERITY_ERROR, TOPIC_LIMIT, package_shown(package), 0,
+                     "the workbook's shared strings are larger than the limit of %d GiB",
+                     (int)(LIMIT_SHARED_STRING_BYTES >> 30));
+        return NULL;
+    }
+    Stream *stream = exists ? package_read(package, part, problems) : NULL;
+    if (exists && !stream)
+        return NULL;
+    SharedStrings *strings = g_new(SharedStrings, 1);
+    *strings = (SharedStrings){.part = g_strdup(part), .stream = stream, .text.fd = -1, .ends.fd = -1};
+    strings->xml = (Xml){on_open, on_close, package_shown(package), strings->part, problems_new()};
+    g_rw_lock_init(&strings->lock);
+    return strings;
+}
+
+void shared_strings_free(SharedStrings *strings)
+{
+    g_clear_pointer(&strings->stream, stream_close);
+    xml_release(&strings->xml);
+    problems_free(strings->xml.problems);
+    buffer_release(&strings->piece);
+    buffer_release(&strings->current.text);
+    shelf_release(&strings->text);
+    shelf_release(&strings->ends);
+    g_rw_lock_clear(&strings->lock);
+    g_free(strings->part);
+    g_free(strings);
+}
+
+static bool lacks(const SharedStrings *strings, uint64_t count)
+{
+    return strings->count < count && strings->stream;
+}
+
+static void parse_more(SharedStrings *strings)
+{
+    strings->piece.size = 0;
+    xml_feed_from(&strings->xml, strings->stream, &strings->piece);
+    if (strings->xml.stopped)
+        g_clear_pointer(&strings->stream, stream_close);
+}
+
+bool shared_strings_hold(SharedStrings *strings, uint64_t count, const Progress *progress, Problems *problems)
+{
+    g_rw_lock_reader_lock(&strings->lock);
+    while (lacks(strings, count)) {
+        if (progress_cancelled(progress)) {
+            errno = ECANCELED;
+            return problems_fail_errno(problems, strings->xml.shown, "read");
+        }
+        g_rw_lock_reader_unlock(&strings->lock);
+        g_rw_lock_writer_lock(&strings->lock);
+        while (lacks(strings, count) && !progress_cancelled(progress))
+            parse_more(strings);
+        g_rw_lock_writer_unlock(&strings->lock);
+        g_rw_lock_reader_lock(&strings->lock);
+    }
+    problems_extend(problems, strings->xml.problems);
+    return strings->xml.problems->len == 0;
+}
+
+void shared_strings_release(SharedStrings *strings)
+{
+    g_rw_lock_reader_unlock(&strings->lock);
+}
+
+bool shared_strings_get(const SharedStrings *strings, uint32_t index, Buffer *out, Problems *problems)
+{
+    if (index >= strings->count)
+        return workbook_damaged(problems, strings->xml.shown, "a cell names string %u, which is missing", index);
+    uint32_t start = 0, end = 0;
+    if ((index > 0 && !shelf_get(&strings->ends, (index - 1) * sizeof start, sizeof start, &start)) ||
+        !shelf_get(&strings->ends, index * sizeof end, sizeof end, &end) ||
+        !shelf_get(&strings->text, start, end - start, buffer_reserve(out, end - start)))
+        return problems_fail_errno(problems, strings->xml.shown, "read its strings from a temporary file");
+    out->size += end - start;
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Cuts the XML of a sheet between rows, without parsing it, so that many threads can parse the blocks. */
+#pragma once
+
+#include "format/reader.h"
+#include "format/xlsx/workbook.h"
+
+enum { SHEET_ROWS = 1048576, SHEET_COLUMNS = 16384 };
+
+typedef struct {
+    Slice xml;          /* whole row elements */
+    uint32_t first_row; /* the number of its first row, unless that gives a higher one */
+} SheetBlock;
+
+typedef struct {
+    const char *shown;
+    const Sheet *sheet;
+    Stream *stream;
+    PartSize size;
+    uint32_t claimed_width; /* often wrong, and 0 if the sheet makes no claim */
+    Buffer window;          /* read from the stream; the bytes from `taken` on are not given out yet */
+    size_t taken;
+    bool drained;
+    uint32_t last_row; /* of the blocks so far */
+    bool ended;        /* no block is left, and the part's checksum was right */
+} SheetBlocks;
+
+/* Release it even after a failure. What it is given must outlive it. */
+bool sheet_blocks_open(SheetBlocks *blocks, Workbook *workbook, const Sheet *sheet, const char *shown,
+                       Problems *problems);
+void sheet_blocks_release(SheetBlocks *blocks);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SheetBlocks, sheet_blocks_release)
+
+/* At least one row if any is left, and more up to either bound. `block` is valid until the next call. */
+ReadStatus sheet_blocks_take(SheetBlocks *blocks, size_t most_bytes, size_t most_rows, SheetBlock *block,
+                             Problems *problems);
+
+/* The column of a reference such as "AB12", counted from 1; 0 if it has none, or one past a sheet's last. */
+uint32_t reference_column(const char *reference);
