@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/problem.h"
+#include "base/progress.h"
 
 typedef struct AtomicFile AtomicFile;
 
@@ -18,3 +19,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AtomicFile, atomic_file_free)
 
 /* All three steps at once. */
 bool atomic_file_put(const char *path, Slice content, Problems *problems);
+
+/* For targets, which are never pipes or devices. */
+
+/* Takes the lock and clears what a killed run left, but makes no draft yet. */
+AtomicFile *atomic_file_claim(const char *path, const char *shown, const Progress *progress, Problems *problems);
+/* Makes an empty draft, dropping any earlier one. */
+bool atomic_file_start(AtomicFile *file, Problems *problems);
+/* The file that `fd` writes to until the commit. */
+const char *atomic_file_draft(const AtomicFile *file);
+/* Does all of the commit but the rename, and closes `fd`. `durable` syncs even a new file. */
+bool atomic_file_seal(AtomicFile *file, bool durable, Problems *problems);

@@ -12,6 +12,7 @@ typedef struct {
     bool exists;    /* a file with content, a sheet, a table, a folder with parts */
     /* What to read to learn the columns and spellings that are there; NULL unless it exists. */
     Location *current;
+    GPtrArray *parts; /* of Location: a folder's, in natural order; else NULL */
 } Destination;
 
 /* Looks, and changes nothing. It may connect to a database. NULL if the output makes no sense. */

@@ -45,7 +45,8 @@ static bool make_folder(void)
 
 static bool make_cluster(const char *initdb)
 {
-    const char *command[] = {initdb, "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "-N", NULL};
+    const char *command[] = {initdb,  "-D", "data", "-U",          "test", "-A",
+                             "trust", "-E", "UTF8", "--no-locale", "-N",   NULL};
     int status = 1;
     return g_spawn_sync(folder, (char **)command, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, become_server_user, NULL, NULL,
                         NULL, &status, NULL) &&

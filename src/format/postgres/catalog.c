@@ -1,0 +1,98 @@
+#include "format/postgres/catalog.h"
+
+#include "format/postgres/values.h"
+#include "format/sql_text.h"
+
+enum { LONGEST_NAME = 63 };
+
+bool postgres_check_name(const Location *location, const char *name, Problems *problems)
+{
+    if (strlen(name) <= LONGEST_NAME)
+        return true;
+    Problem *problem = problems_add(problems, SEVERITY_ERROR, TOPIC_LIMIT, location->shown, 0,
+                                    "the name \"%s\" is past PostgreSQL's limit of %d bytes", name, LONGEST_NAME);
+    problem_set_remedy(problem, "give a shorter one (for a column, with --map)");
+    return false;
+}
+
+static char *quote_path(const char *table)
+{
+    g_auto(GStrv) names = g_strsplit(table, ".", 2);
+    GString *sql = g_string_new(NULL);
+    for (char **name = names; *name; name++) {
+        g_string_append(sql, name == names ? "" : ".");
+        sql_append_name(sql, SQL_POSTGRES, *name);
+    }
+    return g_string_free(sql, false);
+}
+
+char *postgres_find_table(const Postgres *postgres, bool *exists, Problems *problems)
+{
+    const char *table = postgres->location->table;
+    g_auto(GStrv) names = g_strsplit(table, ".", 2);
+    for (char **name = names; *name; name++)
+        if (!postgres_check_name(postgres->location, *name, problems))
+            return NULL;
+    g_autofree char *typed = quote_path(table);
+    g_autofree char *typed_text = sql_literal(SQL_POSTGRES, typed);
+    g_autofree char *lower = g_ascii_strdown(typed, -1);
+    g_autofree char *lower_text = sql_literal(SQL_POSTGRES, lower);
+    g_autoptr(PGresult) result =
+        postgres_query(postgres, problems,
+                       "SELECT (SELECT format('%%s.%%I', relnamespace::regnamespace, relname) FROM pg_catalog.pg_class"
+                       " WHERE oid = coalesce(to_regclass(%s), to_regclass(%s))), quote_ident(current_schema())",
+                       typed_text, lower_text);
+    if (!result)
+        return NULL;
+    const char *found = pq.getvalue(result, 0, 0), *schema = pq.getvalue(result, 0, 1);
+    *exists = *found != '\0';
+    if (*exists)
+        return g_strdup(found);
+    return strchr(table, '.') || !*schema ? g_steal_pointer(&typed) : g_strconcat(schema, ".", typed, NULL);
+}
+
+GArray *postgres_describe(const Postgres *postgres, const char *table, Problems *problems)
+{
+    g_autofree char *name = sql_literal(SQL_POSTGRES, table);
+    /* A domain stores values as the type beneath it does. */
+    g_autoptr(PGresult) result = postgres_query(
+        postgres, problems,
+        "WITH RECURSIVE c AS (SELECT attnum, attname, attnotnull, atttypid AS type, atttypmod AS modifier"
+        " FROM pg_catalog.pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped"
+        " UNION ALL SELECT attnum, attname, attnotnull OR typnotnull, typbasetype, typtypmod"
+        " FROM c JOIN pg_catalog.pg_type t ON t.oid = c.type WHERE typtype = 'd')"
+        " SELECT attname, format_type(type, modifier), attnotnull, typcategory IN ('A', 'C')"
+        " FROM c JOIN pg_catalog.pg_type t ON t.oid = c.type WHERE typtype <> 'd' ORDER BY attnum",
+        name);
+    if (!result)
+        return NULL;
+    GArray *columns = table_columns_new();
+    for (int i = 0; i < pq.ntuples(result); i++) {
+        TableColumn column = postgres_column(pq.getvalue(result, i, 0), pq.getvalue(result, i, 1));
+        column.required = *pq.getvalue(result, i, 2) == 't';
+        column.nested = *pq.getvalue(result, i, 3) == 't';
+        g_array_append_val(columns, column);
+    }
+    return columns;
+}
+
+GPtrArray *postgres_list(const Location *location, bool with_views, Problems *problems)
+{
+    g_auto(Postgres) postgres = {0};
+    if (!postgres_open(&postgres, location, NULL, problems))
+        return NULL;
+    g_autoptr(PGresult) result =
+        postgres_query(&postgres, problems,
+                       "SELECT CASE WHEN pg_table_is_visible(c.oid) AND strpos(relname, '.') = 0 THEN relname::text"
+                       " ELSE nspname || '.' || relname END"
+                       " FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace"
+                       " WHERE relkind IN ('r', 'p', 'f'%s) AND NOT relispartition AND nspname !~ '^pg_'"
+                       " AND nspname <> 'information_schema' ORDER BY 1",
+                       with_views ? ", 'v', 'm'" : "");
+    if (!result)
+        return NULL;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < pq.ntuples(result); i++)
+        g_ptr_array_add(names, g_strdup(pq.getvalue(result, i, 0)));
+    return names;
+}

@@ -1,0 +1,13 @@
+/* What a PostgreSQL server says of its tables. */
+#pragma once
+
+#include "format/postgres/connection.h"
+
+/* The location's [schema.]table in SQL, with its schema, which the caller frees. A name that does not exist as typed
+ * but does in lower case means that table, as in SQL. */
+char *postgres_find_table(const Postgres *postgres, bool *exists, Problems *problems);
+/* The columns of such a table. */
+GArray *postgres_describe(const Postgres *postgres, const char *table, Problems *problems);
+GPtrArray *postgres_list(const Location *location, bool with_views, Problems *problems);
+/* Refuses a name that the server would cut short. */
+bool postgres_check_name(const Location *location, const char *name, Problems *problems);

@@ -1,0 +1,181 @@
+#include "base/text.h"
+#include "format/real_text.h"
+#include "format/sql_text.h"
+#include "format/sqlite/connection.h"
+#include "format/sqlite/values.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Reader base;
+    Sqlite sqlite;
+    GArray *columns; /* of TableColumn */
+    sqlite3_stmt *select;
+    bool has_row; /* `select` stands on one that is not yet in a batch */
+    uint64_t line;
+    bool sample;
+} SqliteReader;
+
+static bool step(SqliteReader *reader, Problems *problems)
+{
+    const int status = sqlite3_step(reader->select);
+    reader->has_row = status == SQLITE_ROW;
+    return reader->has_row || status == SQLITE_DONE || sqlite_fail(&reader->sqlite, problems);
+}
+
+/* As SQLite shows it, 3.0 and not 3, but with every digit. */
+static void write_real(double value, Buffer *out)
+{
+    const size_t start = out->size;
+    real_write_double(value, out);
+    for (size_t i = start; i < out->size; i++)
+        if (!g_ascii_isdigit(out->data[i]) && out->data[i] != '-')
+            return;
+    buffer_append(out, slice_of(".0"));
+}
+
+static void write_hex(const unsigned char *bytes, size_t size, Buffer *out)
+{
+    for (size_t i = 0; i < size; i++) {
+        buffer_append_byte(out, "0123456789abcdef"[bytes[i] >> 4]);
+        buffer_append_byte(out, "0123456789abcdef"[bytes[i] & 15]);
+    }
+}
+
+static Slice column_text(sqlite3_stmt *select, int place)
+{
+    const char *text = (const char *)sqlite3_column_text(select, place);
+    return (Slice){text, (size_t)sqlite3_column_bytes(select, place)};
+}
+
+static Cell read_cell(const SqliteReader *reader, int place, Batch *batch)
+{
+    sqlite3_stmt *select = reader->select;
+    const size_t start = batch->text.size;
+    switch (sqlite3_column_type(select, place)) {
+    case SQLITE_NULL:
+        return (Cell){0};
+    case SQLITE_FLOAT:
+        write_real(sqlite3_column_double(select, place), &batch->text);
+        return batch_cell_since(batch, start);
+    case SQLITE_BLOB: {
+        const unsigned char *bytes = sqlite3_column_blob(select, place);
+        write_hex(bytes, (size_t)sqlite3_column_bytes(select, place), &batch->text);
+        return batch_cell_since(batch, start);
+    }
+    case SQLITE_INTEGER: {
+        const int64_t value = sqlite3_column_int64(select, place);
+        if (g_array_index(reader->columns, TableColumn, place).storage == STORE_BOOLEAN && (value == 0 || value == 1))
+            return batch_store(batch, slice_of(value ? "true" : "false"));
+        return batch_store(batch, column_text(select, place));
+    }
+    default:
+        return batch_store(batch, column_text(select, place));
+    }
+}
+
+/* SQLite stores any bytes as text. A row that is not UTF-8 becomes a bad row. */
+static void check_encoding(const SqliteReader *reader, Batch *batch)
+{
+    const Cell *cells = batch_row(batch, batch->rows - 1);
+    for (size_t i = 0; i < batch->width; i++) {
+        const Slice text = batch_text(batch, cells[i]);
+        if (text_valid_size(text) == text.size)
+            continue;
+        const char *name = g_array_index(reader->columns, TableColumn, i).name;
+        batch_add_bad_row(batch, reader->line, g_strdup_printf("the text in column \"%s\" is not UTF-8", name), NULL,
+                          text);
+        batch->rows--;
+        return;
+    }
+}
+
+static ReadStatus sqlite_fetch(Reader *base, Batch *batch, Problems *problems)
+{
+    SqliteReader *reader = (SqliteReader *)base;
+    if (!reader->has_row)
+        return READ_END;
+    batch->start = (Bookmark){.line = reader->line};
+    for (size_t count = 0; reader->has_row && !batch_is_full(batch) && !(reader->sample && count == TABLE_SAMPLE_ROWS);
+         count++, reader->line++) {
+        const size_t start = batch->text.size;
+        Cell *cells = batch_add_row(batch, reader->line);
+        for (uint32_t i = 0; i < batch->width; i++)
+            cells[i] = read_cell(reader, (int)i, batch);
+        if (!database_check_row_size(batch, start, reader->sqlite.location, problems))
+            return READ_FAILED;
+        check_encoding(reader, batch);
+        if (!step(reader, problems))
+            return READ_FAILED;
+    }
+    batch->is_last = !reader->has_row;
+    return READ_BATCH;
+}
+
+static void sqlite_reader_close(Reader *base)
+{
+    SqliteReader *reader = (SqliteReader *)base;
+    sqlite3_finalize(reader->select);
+    sqlite_close(&reader->sqlite);
+    g_clear_pointer(&reader->columns, g_array_unref);
+    g_free(reader);
+}
+
+/* Any column may hold any value, so its type is believed only for text, or where every row bears it out. Integers,
+ * dates and decimals are told as well by their values. */
+static bool declare(const SqliteReader *reader, const char *table, const TableColumn *column, Type *type,
+                    Problems *problems)
+{
+    if (column->storage == STORE_TEXT && !g_str_equal(column->type, SQLITE_DECIMAL_TEXT))
+        type->kind = KIND_TEXT;
+    if (column->storage != STORE_FLOAT && column->storage != STORE_BYTES)
+        return true;
+    const bool is_real = column->storage == STORE_FLOAT;
+    g_autofree char *name = sql_name(SQL_SQLITE, column->name);
+    g_autofree char *sql = g_strdup_printf("SELECT 1 FROM %s WHERE typeof(%s) NOT IN (?1, 'null')", table, name);
+    int64_t has_other = 0;
+    if (!sqlite_query(&reader->sqlite, sql, is_real ? "real" : "blob", &has_other, problems))
+        return false;
+    if (!has_other)
+        *type = is_real ? (Type){KIND_FLOAT} : (Type){KIND_TEXT, .native = g_intern_static_string("BLOB")};
+    return true;
+}
+
+static bool start_reading(SqliteReader *reader, const ReadRequest *request, Shape *shape, Problems *problems)
+{
+    const Location *location = request->location;
+    if (!sqlite_open(&reader->sqlite, location, false, request->progress, problems) ||
+        !(reader->columns = sqlite_describe(&reader->sqlite, problems)))
+        return false;
+    if (reader->columns->len == 0)
+        return database_refuse_missing(location, problems);
+    if (!database_take_shape(request, reader->columns, shape, problems))
+        return false;
+    g_autofree char *table = sql_name(SQL_SQLITE, location->table);
+    for (size_t i = 0; !request->known && i < reader->columns->len; i++)
+        if (!declare(reader, table, &g_array_index(reader->columns, TableColumn, i), &shape->declared[i], problems))
+            return false;
+    g_autofree char *sql = g_strdup_printf("SELECT * FROM %s LIMIT -1 OFFSET %" PRIu64, table, reader->line - 1);
+    reader->select = sqlite_prepare(&reader->sqlite, sql, NULL, problems);
+    return reader->select && step(reader, problems);
+}
+
+static Reader *sqlite_open_reader(const ReadRequest *request, Shape *shape, Problems *problems)
+{
+    static const ReaderOps ops = {.fetch = sqlite_fetch, .close = sqlite_reader_close};
+    SqliteReader *reader = g_new(SqliteReader, 1);
+    *reader = (SqliteReader){.base.ops = &ops, .line = MAX(request->from.line, 1), .sample = request->sample};
+    if (start_reading(reader, request, shape, problems))
+        return &reader->base;
+    sqlite_reader_close(&reader->base);
+    return NULL;
+}
+
+const Format sqlite_format = {
+    .name = "sqlite",
+    .endings = (const char *const[]){".db", ".sqlite", ".sqlite3", NULL},
+    .typing = TYPING_FULL,
+    .is_database = true,
+    .list_tables = database_only_table,
+    .open_reader = sqlite_open_reader,
+};

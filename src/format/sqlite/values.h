@@ -1,0 +1,24 @@
+/* What SQLite's columns do to values, and how to give them values that they keep. */
+#pragma once
+
+#include "format/database.h"
+
+#include <sqlite3.h>
+
+/* For decimals that a REAL would alter. SQLite takes the name for text; rowstack reads numbers from it. */
+#define SQLITE_DECIMAL_TEXT "DECIMAL_TEXT"
+
+/* By SQLite's rules of affinity. */
+Storage sqlite_storage(const char *type);
+
+/* These three are DatabaseOps'. */
+bool sqlite_design(const Database *database, const char *name, Type type, TableColumn *column, Problems *problems);
+const char *sqlite_vet(const TableColumn *column, Slice value);
+void sqlite_encode(Selection selection, const Rows *rows, Buffer *encoded);
+
+/* How many rows sqlite_encode made, and where the first starts. */
+size_t sqlite_encoded_rows(Slice encoded, const char **first);
+/* The line that an encoded row came from. */
+uint64_t sqlite_encoded_line(const char *row);
+/* Binds `count` encoded rows, which outlive the statement's next step, and returns the start of the next. */
+const char *sqlite_bind_rows(sqlite3_stmt *statement, const char *row, size_t count, size_t width);

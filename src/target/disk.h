@@ -1,0 +1,38 @@
+/* The steps on the file system that all targets share. Those that return false have set errno.
+ * Returned paths are the caller's to free. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/progress.h"
+#include "input/location.h"
+
+#include <sys/stat.h>
+
+/* The file that writing to `path` would change or make: past every symlink, dangling or not. */
+char *disk_follow(const char *path);
+/* ".NAME.rowstack-PURPOSE" beside a file or folder. Hidden, so that it is never taken for an input. */
+char *disk_hidden_beside(const char *path, const char *purpose);
+FileStamp disk_stamp_of(const struct stat *status);
+bool disk_stamps_equal(FileStamp a, FileStamp b);
+/* All zero if there is no such file. */
+FileStamp disk_stamp(const char *path);
+/* The descriptor that "-", /dev/stdout or /dev/fd/N stands for, or -1. */
+int disk_named_descriptor(const char *path);
+/* Whether it is a named descriptor, a pipe or a device, which no rename can replace. */
+bool disk_is_stream(const char *path);
+/* A new descriptor for writing to such a stream, or -1. */
+int disk_open_stream(const char *path);
+
+/* Gives `path` the permissions of `model`, and its owner where that is allowed. */
+bool disk_inherit_access(const char *path, const char *model);
+/* Syncs a file or folder. */
+bool disk_sync(const char *path);
+/* Syncs the folder that holds `path`, as far as it can: by then the change is made. */
+void disk_sync_name(const char *path);
+/* Renames, but fails if `to` exists. */
+bool disk_rename_new(const char *from, const char *to);
+/* Removes a file, or a folder and all in it. It need not exist. */
+bool disk_remove(const char *path);
+/* Writes all of a file to `fd`. */
+bool disk_copy(const char *path, int fd, const Progress *progress);
+bool disk_write(int fd, Slice bytes);

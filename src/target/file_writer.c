@@ -1,0 +1,129 @@
+#include "target/file_writer.h"
+
+#include "input/stream.h"
+#include "target/disk.h"
+#include "target/file_upsert.h"
+#include "target/old_rows.h"
+
+enum { BLOCK_SIZE = 256 << 10 };
+
+/* Writes text ahead of the rows, in the target's encoding and compression. */
+static bool write_text(const WriteRequest *request, Slice text, Problems *problems)
+{
+    WriteRequest plain = *request;
+    plain.continues = false;
+    g_autoptr(Writer) writer = text_writer_new(&plain, (TextEncoder){.preamble = text});
+    return writer->ops->finish(writer, problems);
+}
+
+static Stream *open_old_text(const Target *target, const Input *old, uint64_t skip, Problems *problems)
+{
+    const StreamOptions options = {.encoding = target->request.encoding, .skip = skip, .progress = target->progress};
+    return stream_open(old->location, options, problems);
+}
+
+/* A packed file is read to its end, which also proves that it is not cut. */
+static bool read_last_byte(const Target *target, const Input *old, char *last, Problems *problems)
+{
+    const bool plain = old->location->compression == COMPRESSION_NONE && !target->request.encoding;
+    g_autoptr(Stream) stream = open_old_text(target, old, plain ? old->location->stamp.size - 1 : 0, problems);
+    g_autofree char *block = g_malloc(BLOCK_SIZE);
+    ssize_t size = -1;
+    while (stream && (size = stream_fill(stream, block, BLOCK_SIZE, problems)) > 0)
+        *last = block[size - 1];
+    return size == 0;
+}
+
+static bool copy_old_bytes(Target *target, const Input *old, Problems *problems)
+{
+    WriteRequest *request = &target->request;
+    request->continues = true;
+    char last = '\n';
+    if (!read_last_byte(target, old, &last, problems))
+        return false;
+    if (!disk_copy(old->location->path, request->fd, target->progress))
+        return problems_fail_errno(problems, request->location->shown, "write");
+    if (last == '\n' || (last == '\r' && old->location->format->laid_out))
+        return true;
+    return write_text(request, slice_of(request->dialect.crlf ? "\r\n" : "\n"), problems);
+}
+
+/* How many bytes the first `count` lines take, or 0 unless more text follows them. */
+static size_t measure_lines(Slice text, uint64_t count)
+{
+    for (size_t i = 0; i + 1 < text.size; i++) {
+        const bool ends_line = text.data[i] == '\n' || (text.data[i] == '\r' && text.data[i + 1] != '\n');
+        if (ends_line && --count == 0)
+            return i + 1;
+    }
+    return 0;
+}
+
+/* The lines above the header are part of what a rewritten file keeps. */
+static bool copy_title_lines(Target *target, const Input *old, Problems *problems)
+{
+    g_autoptr(Stream) stream = open_old_text(target, old, 0, problems);
+    g_auto(Buffer) text = {0};
+    ssize_t size = -1;
+    size_t title = 0;
+    while (stream && title == 0 &&
+           (size = stream_fill(stream, buffer_reserve(&text, BLOCK_SIZE), BLOCK_SIZE, problems)) > 0) {
+        text.size += (size_t)size;
+        title = measure_lines(buffer_slice(&text), old->shape.header_line - 1);
+    }
+    target->request.dialect.bom = false; /* any is in the title */
+    return size >= 0 && write_text(&target->request, (Slice){text.data, title}, problems);
+}
+
+static size_t count_kept_columns(const Plan *plan)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->width; i++)
+        count += plan->columns[i].in_target;
+    return count;
+}
+
+static bool append_old_rows(const Target *target, const Plan *plan, Writer *writer, Problems *problems)
+{
+    g_autoptr(OldRows) old_rows = old_rows_new(target, plan);
+    Batch *batch = NULL;
+    ReadStatus status;
+    while ((status = old_rows_next(old_rows, &batch, problems)) == READ_BATCH)
+        if (!write_whole_batch(target, writer, batch, problems))
+            return false;
+    return status == READ_END;
+}
+
+/* Writes what goes before the format's own first byte. */
+static bool write_opening(Target *target, const Plan *plan, const Input *old, Problems *problems)
+{
+    const Destination *destination = target->destination;
+    const Format *format = destination->location->format;
+    if (count_kept_columns(plan) != old->width)
+        return destination_refuse(destination, problems, "use --mode replace", "not all of its columns can be kept");
+    const bool header_grows = format->laid_out && plan->width > old->width;
+    if (format->joins && destination->mode == MODE_APPEND && !header_grows)
+        return copy_old_bytes(target, old, problems);
+    if (old->shape.header_line <= 1)
+        return true;
+    return format->joins ? copy_title_lines(target, old, problems)
+                         : destination_refuse(destination, problems, "write to another file, or use --mode replace",
+                                              "the rows above its header cannot be kept");
+}
+
+Writer *file_writer_open(Target *target, const Plan *plan, int fd, const char *path, Problems *problems)
+{
+    const Destination *destination = target->destination;
+    target->request.fd = fd;
+    target->request.path = path;
+    const Input *old = destination->is_folder ? NULL : target_kept(target, plan);
+    if (old && !write_opening(target, plan, old, problems))
+        return NULL;
+    g_autoptr(Writer) writer = destination->location->format->open_writer(&target->request, problems);
+    if (!writer)
+        return NULL;
+    if (destination->mode == MODE_UPSERT)
+        return file_upsert_new(target, plan, g_steal_pointer(&writer));
+    const bool rewrites = old && destination->mode == MODE_APPEND && !target->request.continues;
+    return !rewrites || append_old_rows(target, plan, writer, problems) ? g_steal_pointer(&writer) : NULL;
+}
