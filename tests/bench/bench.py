@@ -1,0 +1,68 @@
+"""Times rowstack beside cat and whichever peers are on PATH, and prints Markdown tables.
+
+Times are medians of runs made in turn. It exits with 1 if a run fails or outputs disagree.
+"""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True  # It runs from the source tree.
+
+import figures
+import peers
+import races
+from harness import Bench, heading
+
+
+def processor() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    return next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
+
+
+def main() -> None:
+    text, formats = races.text_races(), races.format_races()
+    groups = {"csv": [race.name for race in text], "formats": [race.name for race in formats],
+              "figures": ["growth", *figures.SINGLE_FIGURES]}
+    parser = argparse.ArgumentParser(description=__doc__, epilog="; ".join(
+        f"{group} stands for {' '.join(names)}" for group, names in groups.items()))
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("cases", nargs="*", help="cases or groups of them; by default all")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each line; quick ones get three times as many")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
+    parser.add_argument("--memory", type=Path, default=Path("/dev/shm"), help="a folder in memory, for the data")
+    arguments = parser.parse_intermixed_args()
+    chosen = {name for case in arguments.cases or groups for name in groups.get(case, [case])}
+    if unknown := chosen.difference(*groups.values()):
+        parser.error(f"no such case: {', '.join(sorted(unknown))}; --help lists them")
+
+    build = arguments.build.resolve()
+    programs = ["rowstack", "tests/bench/generate", "tests/bench/measure"]
+    programs += ["tests/screen/bench_screen"] if "screen" in chosen else []
+    subprocess.run(["make", "-s", "-C", build, *programs], check=True, stdout=sys.stderr)
+    print(f"{processor()}, {len(os.sched_getaffinity(0))} cores; {', '.join(peers.versions())}; "
+          f"scale {arguments.scale:g}, medians of at least {arguments.repeats}.")
+
+    with (tempfile.TemporaryDirectory(prefix="rowstack-bench-", dir=arguments.memory) as memory,
+          tempfile.TemporaryDirectory(prefix="bench-", dir=build) as disk):
+        os.environ.update(PATH=f"{build}:{os.environ['PATH']}", XDG_STATE_HOME=f"{disk}/state")
+        bench = Bench(build, Path(memory), Path(disk, "out"), arguments.scale, arguments.repeats)
+        for run, all_races in [(races.run_text, text), (races.run_formats, formats)]:
+            if some := [race for race in all_races if race.name in chosen]:
+                run(bench, some)
+        if "growth" in chosen:
+            figures.growth(bench)
+        if singles := [figure for name, figure in figures.SINGLE_FIGURES.items() if name in chosen]:
+            heading("Other figures", "what", "measured", "goal")
+            for figure in singles:
+                figure(bench)
+    if bench.faults:
+        sys.exit("\n" + "\n".join(bench.faults))
+
+
+if __name__ == "__main__":
+    main()
