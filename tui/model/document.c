@@ -1,0 +1,212 @@
+#include "tui/model/document.h"
+
+#include "tui/model/edit.h"
+#include "tui/model/scan.h"
+
+static Step *step_at(const Document *document, size_t index)
+{
+    return &g_array_index(document->steps, Step, index);
+}
+
+const Recipe *document_recipe(const Document *document)
+{
+    return step_at(document, document->current)->recipe;
+}
+
+static const Recipe *shown_recipe(const Document *document)
+{
+    return document->trial ? document->trial : document_recipe(document);
+}
+
+static bool shapes_survey(OptionId option)
+{
+    return option <= OPT_REJECTS || option == OPT_DUPLICATES || (option >= OPT_DATE_ORDER && option <= OPT_REPORT);
+}
+
+static Recipe *survey_settings(const Recipe *recipe)
+{
+    Recipe *settings = recipe_copy(recipe);
+    for (size_t i = recipe_size(settings); i-- > 0;)
+        if (!shapes_survey(recipe_at(settings, i)->option))
+            recipe_remove_at(settings, i);
+    return settings;
+}
+
+static void set_plan(Document *document, Plan *plan)
+{
+    g_clear_pointer(&document->plan, plan_unref);
+    document->plan = plan;
+}
+
+static void abandon_scan(Document *document)
+{
+    task_abandon(document->scan ? &document->scan->task : NULL);
+    document->scan = NULL;
+}
+
+static void scan_finished(Document *document, const Scan *scan);
+
+void document_reload(Document *document)
+{
+    abandon_scan(document);
+    recipe_free(document->listed);
+    document->listed = survey_settings(shown_recipe(document));
+    document->listed_at = g_get_monotonic_time();
+    document->stage = STAGE_LISTING;
+    document->scan = scan_start(document, scan_finished);
+}
+
+static void replan(Document *document)
+{
+    set_plan(document, plan_build(shown_recipe(document), document->plan->survey));
+    document->revision++;
+    g_autoptr(Recipe) settings = survey_settings(shown_recipe(document));
+    if (!document->listed || !recipe_equal(settings, document->listed))
+        document_reload(document);
+}
+
+/* Takes `recipe`, which may be NULL, in place of the current step's. */
+static void amend(Document *document, Recipe *recipe)
+{
+    if (!recipe)
+        return;
+    Step *step = step_at(document, document->current);
+    recipe_free(step->recipe);
+    step->recipe = recipe;
+    replan(document);
+}
+
+/* What an edit has made pointless is only known once every input's header is. */
+static void tidy(Document *document)
+{
+    if (document->before_edit && !document->trial && document->stage > STAGE_SAMPLING) {
+        g_autoptr(Plan) before = g_steal_pointer(&document->before_edit);
+        amend(document, recipe_without_leftovers(before, document->plan));
+    }
+}
+
+static void scan_finished(Document *document, const Scan *scan)
+{
+    g_autoptr(Plan) old = plan_ref(document->plan);
+    const Stage stage = document->stage;
+    const bool is_current = recipe_equal(scan->recipe, shown_recipe(document));
+    set_plan(document, is_current ? plan_ref(scan->plan) : plan_build(shown_recipe(document), scan->survey));
+    document->revision += stage != STAGE_COUNTING || !plan_same_output(old, document->plan);
+    document->stage = scan->stage;
+    document->scan = NULL;
+    if (scan->target_problems) {
+        g_ptr_array_set_size(document->target_problems, 0);
+        problems_extend(document->target_problems, scan->target_problems);
+    }
+    if (stage == STAGE_LISTING && document->before_edit && !document->trial)
+        amend(document, recipe_following_labels(old, document->plan));
+    tidy(document);
+    if (!document->scan && document->stage != STAGE_SETTLED)
+        document->scan = scan_start(document, scan_finished);
+}
+
+static void clear_step(gpointer data)
+{
+    Step *step = data;
+    recipe_free(step->recipe);
+    g_free(step->text);
+}
+
+static void add_step(Document *document, const Recipe *recipe, const char *text)
+{
+    const Step step = {recipe_copy(recipe), g_strdup(text)};
+    g_array_append_val(document->steps, step);
+    document->current = document->steps->len - 1;
+}
+
+Document *document_new(const Recipe *recipe)
+{
+    Document *document = g_new0(Document, 1);
+    document->steps = g_array_new(false, false, sizeof(Step));
+    g_array_set_clear_func(document->steps, clear_step);
+    add_step(document, recipe, NULL);
+    document->saved = recipe_copy(recipe);
+    document->target_problems = problems_new();
+    g_autoptr(Recipe) nothing = recipe_new();
+    g_autoptr(Survey) empty = survey_new(nothing, NULL);
+    document->plan = plan_build(recipe, empty);
+    document_reload(document);
+    return document;
+}
+
+void document_free(Document *document)
+{
+    abandon_scan(document);
+    g_array_unref(document->steps);
+    recipe_free(document->trial);
+    recipe_free(document->saved);
+    recipe_free(document->listed);
+    plan_unref(document->plan);
+    g_clear_pointer(&document->before_edit, plan_unref);
+    problems_free(document->target_problems);
+    g_free(document);
+}
+
+bool document_apply(Document *document, const Recipe *recipe, const char *text)
+{
+    if (recipe_equal(recipe, document_recipe(document))) {
+        document_try(document, NULL);
+        return false;
+    }
+    g_array_set_size(document->steps, (guint)document->current + 1);
+    add_step(document, recipe, text);
+    g_clear_pointer(&document->trial, recipe_free);
+    if (!document->before_edit)
+        document->before_edit = plan_ref(document->plan);
+    replan(document);
+    tidy(document);
+    return true;
+}
+
+void document_try(Document *document, const Recipe *recipe)
+{
+    if (recipe ? recipe_equal(recipe, shown_recipe(document)) : !document->trial)
+        return;
+    recipe_free(document->trial);
+    document->trial = recipe ? recipe_copy(recipe) : NULL;
+    replan(document);
+}
+
+static void go_to_step(Document *document, size_t index)
+{
+    document->current = index;
+    g_clear_pointer(&document->before_edit, plan_unref);
+    replan(document);
+}
+
+const char *document_undo(Document *document)
+{
+    const char *text = step_at(document, document->current)->text;
+    if (text)
+        go_to_step(document, document->current - 1);
+    return text;
+}
+
+const char *document_redo(Document *document)
+{
+    if (document->current + 1 == document->steps->len)
+        return NULL;
+    go_to_step(document, document->current + 1);
+    return step_at(document, document->current)->text;
+}
+
+void document_mark_saved(Document *document, const Recipe *recipe)
+{
+    recipe_free(document->saved);
+    document->saved = recipe_copy(recipe);
+}
+
+/* Opening files into an empty screen is no decision worth asking about. */
+bool document_has_unsaved_steps(const Document *document)
+{
+    const Recipe *recipe = document_recipe(document);
+    g_autoptr(Recipe) decisions = recipe_copy(recipe);
+    if (!recipe_has(document->saved, OPT_INPUTS))
+        recipe_remove(decisions, OPT_INPUTS, NULL);
+    return document->current > 0 && !recipe_equal(decisions, document->saved);
+}

@@ -1,0 +1,50 @@
+/* A recipe being edited: its history, and its plan, which grows as the inputs are listed, sampled and counted in the
+ * background. Nothing here waits. */
+#pragma once
+
+#include "plan/plan.h"
+
+typedef struct Scan Scan;
+
+typedef struct {
+    Recipe *recipe;
+    char *text; /* what it changed; NULL for the first */
+} Step;
+
+typedef enum { STAGE_LISTING, STAGE_SAMPLING, STAGE_COUNTING, STAGE_SETTLED } Stage;
+
+/* Others may read these fields, but change them only through the functions below. */
+typedef struct {
+    GArray *steps; /* of Step; those after `current` were undone */
+    size_t current;
+    Recipe *trial; /* shown in place of the current step while a dialog is open; or NULL */
+    Recipe *saved; /* as it was opened, saved or written last */
+
+    Plan *plan;                /* of the trial, or else the current step */
+    Problems *target_problems; /* why the target would refuse */
+    Stage stage;
+    uint64_t revision; /* rises whenever the result's rows may have changed */
+    int64_t listed_at; /* when the latest listing began */
+
+    Recipe *listed; /* the recipe of that listing */
+    Scan *scan;
+    Plan *before_edit; /* until what the latest edit left behind has been tidied */
+} Document;
+
+Document *document_new(const Recipe *recipe);
+void document_free(Document *document);
+
+/* The current step's, whatever is being tried. */
+const Recipe *document_recipe(const Document *document);
+/* Adds a step, unless it changes nothing, and ends any trial. Settings that it leaves matching nothing are dropped. */
+bool document_apply(Document *document, const Recipe *recipe, const char *text);
+/* Shows a recipe without making it a step. NULL ends the trial. */
+void document_try(Document *document, const Recipe *recipe);
+/* Each returns the step's text, or NULL if there is none. */
+const char *document_undo(Document *document);
+const char *document_redo(Document *document);
+/* Looks at the files again. */
+void document_reload(Document *document);
+
+void document_mark_saved(Document *document, const Recipe *recipe);
+bool document_has_unsaved_steps(const Document *document);

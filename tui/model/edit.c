@@ -1,0 +1,196 @@
+/* The edits that set one option, and what all edits share. */
+#include "tui/model/edit.h"
+
+Edit edit_done(Recipe *recipe, const char *step, ...)
+{
+    va_list arguments;
+    va_start(arguments, step);
+    const Edit edit = {recipe, g_strdup_vprintf(step, arguments)};
+    va_end(arguments);
+    return edit;
+}
+
+void edit_release(Edit *edit)
+{
+    g_clear_pointer(&edit->recipe, recipe_free);
+    g_clear_pointer(&edit->text, g_free);
+}
+
+size_t *places_after_move(const bool *marked, size_t count, bool down)
+{
+    if (count == 0 || marked[down ? count - 1 : 0])
+        return NULL;
+    size_t *places = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = i;
+    for (size_t step = 1; step < count; step++) {
+        const size_t from = down ? count - 1 - step : step, to = down ? from + 1 : from - 1;
+        if (marked[from]) {
+            const size_t passed = places[to];
+            places[to] = places[from];
+            places[from] = passed;
+        }
+    }
+    return places;
+}
+
+Edit edit_fill(const Plan *plan, size_t column, const bool *chosen, Setting fill)
+{
+    static const OptionId rivals[] = {OPT_FILL, OPT_FILL_FROM, OPT_FILL_LABEL};
+    Recipe *recipe = recipe_copy(plan->recipe);
+    g_autofree bool *lacking = inputs_lacking(plan, column, false);
+    const Reach reach = {plan, chosen, lacking};
+    fill.name = plan->columns[column].name;
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+        scope_clear_own(recipe, reach, rivals[i], fill.name);
+    scope_add(recipe, reach, fill);
+    if (fill.option == OPT_FILL_LABEL)
+        return edit_done(recipe, "fill %s with the file's name", fill.name);
+    if (fill.option == OPT_FILL_FROM)
+        return edit_done(recipe, "fill %s from %s", fill.name, fill.value);
+    return *fill.value ? edit_done(recipe, "fill %s with \"%s\"", fill.name, fill.value)
+                       : edit_done(recipe, "leave %s empty where it is missing", fill.name);
+}
+
+Edit edit_type(const Plan *plan, size_t column, const char *kind)
+{
+    Recipe *recipe = recipe_copy(plan->recipe);
+    g_autofree bool *all = inputs_all(plan);
+    const char *name = plan->columns[column].name;
+    scope_clear(recipe, (Reach){plan, all}, OPT_TYPE, name);
+    if (!kind)
+        return edit_done(recipe, "let the values decide the kind of %s", name);
+    recipe_add(recipe, (Setting){OPT_TYPE, .name = name, .value = kind});
+    return edit_done(recipe, "treat %s as %s", name, kind);
+}
+
+Edit edit_source(const Plan *plan, const char *name)
+{
+    const size_t taken = plan_find_column(plan, name);
+    if (taken != PLAN_NONE && plan->columns[taken].role != ROLE_SOURCE)
+        return edit_refused("There is a column \"%s\" already. Choose another name.", plan->columns[taken].name);
+    Recipe *recipe = recipe_copy(plan->recipe);
+    recipe_remove(recipe, OPT_SOURCE, NULL);
+    if (!*name)
+        return edit_done(recipe, "remove the source column");
+    recipe_add(recipe, (Setting){OPT_SOURCE, .name = name});
+    return edit_done(recipe, "tag rows in column \"%s\"", name);
+}
+
+Edit edit_choice(const Plan *plan, OptionId option, int choice)
+{
+    Recipe *recipe = recipe_copy(plan->recipe);
+    const char *value = option_get(option)->choices[choice];
+    recipe_remove(recipe, option, NULL);
+    if (choice > 0)
+        recipe_add(recipe, (Setting){option, .value = value});
+    return option == OPT_KEEP ? edit_done(recipe, "keep %s columns", value)
+                              : edit_done(recipe, "%s: %s", option_get(option)->name, value);
+}
+
+Edit edit_distinct(const Plan *plan, bool distinct, const bool *key)
+{
+    Recipe *recipe = recipe_copy(plan->recipe);
+    recipe_remove(recipe, OPT_DISTINCT, NULL);
+    recipe_remove(recipe, OPT_DISTINCT_ON, NULL);
+    if (!distinct) {
+        recipe_remove(recipe, OPT_DUPLICATES, NULL);
+        return edit_done(recipe, "keep duplicates");
+    }
+    if (!key) {
+        recipe_add(recipe, (Setting){OPT_DISTINCT});
+        return edit_done(recipe, "drop duplicate rows");
+    }
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t column = 0; column < plan->width; column++) {
+        if (key[column] && plan->columns[column].role == ROLE_OUTPUT) {
+            recipe_add(recipe, (Setting){OPT_DISTINCT_ON, .name = plan->columns[column].name});
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", plan->columns[column].name);
+        }
+    }
+    if (names->len > 0)
+        return edit_done(recipe, "keep the first row of each %s", names->str);
+    recipe_free(recipe);
+    return edit_refused("Put the cursor on the column that tells rows apart, or mark several with Space.");
+}
+
+Edit edit_option(const Plan *plan, OptionId option, const char *argument)
+{
+    g_autoptr(Recipe) recipe = recipe_copy(plan->recipe);
+    g_autoptr(Recipe) change = recipe_new();
+    g_autoptr(Problems) problems = problems_new();
+    const char *name = option_get(option)->name;
+    const bool is_flag = option_get(option)->takes == TAKES_NOTHING;
+    if (is_flag ? recipe_has(recipe, option) : !*argument) {
+        for (size_t i = recipe_size(recipe); i-- > 0;)
+            if (recipe_at(recipe, i)->option == option)
+                recipe_remove_at(recipe, i);
+        return edit_done(g_steal_pointer(&recipe), "take away --%s", name);
+    }
+    if (!recipe_add_argument(change, (Setting){option}, argument, problems))
+        return edit_refused("%s", problems_error(problems)->cause);
+    recipe_override(recipe, change);
+    return edit_done(g_steal_pointer(&recipe), "--%s%s%s", name, is_flag ? "" : " ", argument);
+}
+
+static const Setting *unmatched_at(const Plan *plan, guint index)
+{
+    return recipe_at(plan->recipe, g_array_index(plan->unmatched, size_t, index));
+}
+
+static bool was_unmatched(const Plan *plan, const Setting *setting)
+{
+    for (guint i = 0; plan && i < plan->unmatched->len; i++) {
+        const Setting *old = unmatched_at(plan, i);
+        if (old->option == setting->option && g_strcmp0(old->scope, setting->scope) == 0 &&
+            g_strcmp0(old->name, setting->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A setting that the edit itself brought in stays, for the plan to object to. */
+static bool is_leftover(const Plan *before, const Setting *setting)
+{
+    RECIPE_EACH(old, before->recipe, setting->option)
+        if (g_strcmp0(old->scope, setting->scope) == 0 && g_strcmp0(old->name, setting->name) == 0)
+            return !was_unmatched(before, setting);
+    return false;
+}
+
+/* `before` is NULL to take out all that match nothing. */
+static Recipe *without_unmatched(const Plan *before, const Plan *after)
+{
+    g_autofree bool *goes = g_new0(bool, recipe_size(after->recipe) + 1);
+    for (guint i = 0; i < after->unmatched->len; i++)
+        goes[g_array_index(after->unmatched, size_t, i)] = !before || is_leftover(before, unmatched_at(after, i));
+    g_autoptr(Recipe) recipe = recipe_copy(after->recipe);
+    for (size_t i = recipe_size(recipe); i-- > 0;)
+        if (goes[i])
+            recipe_remove_at(recipe, i);
+    return recipe_size(recipe) < recipe_size(after->recipe) ? g_steal_pointer(&recipe) : NULL;
+}
+
+/* Losing one of these would change which rows are written, so the user is shown the problem instead. */
+static bool decides_rows(OptionId option)
+{
+    return option == OPT_DISTINCT_ON || option == OPT_DATE_COLUMN || option == OPT_KEY;
+}
+
+Recipe *recipe_without_leftovers(const Plan *before, const Plan *after)
+{
+    for (size_t i = 0; i < after->input_count; i++)
+        if (plan_input(after, i)->state == INPUT_FAILED)
+            return NULL;
+    for (guint i = 0; i < after->unmatched->len; i++)
+        if (decides_rows(unmatched_at(after, i)->option) && !unmatched_at(after, i)->scope)
+            return NULL;
+    return without_unmatched(before, after);
+}
+
+Edit edit_forget_unmatched(const Plan *plan)
+{
+    Recipe *recipe = without_unmatched(NULL, plan);
+    return recipe ? edit_done(recipe, "forget the settings that match nothing")
+                  : edit_refused("Every setting matches something.");
+}

@@ -1,0 +1,172 @@
+/* The edits that change which inputs there are, and their order. */
+#include "tui/model/edit.h"
+
+#include "base/text.h"
+
+static bool excludes_path(const Setting *exclusion, const char *path)
+{
+    g_autofree char *pattern = text_literal_pattern(path);
+    g_autofree char *ending = g_strconcat("/", exclusion->value, NULL);
+    return strcmp(pattern, exclusion->value) == 0 || g_str_has_suffix(pattern, ending);
+}
+
+Edit edit_add_inputs(const Plan *plan, const char *const *paths)
+{
+    Recipe *recipe = recipe_copy(plan->recipe);
+    size_t count = 0;
+    for (; paths[count]; count++) {
+        const size_t size = recipe_size(recipe);
+        for (size_t i = size; i-- > 0;)
+            if (recipe_at(recipe, i)->option == OPT_EXCLUDE && excludes_path(recipe_at(recipe, i), paths[count]))
+                recipe_remove_at(recipe, i);
+        // One that was left out comes back in its old place.
+        if (recipe_size(recipe) == size)
+            recipe_add(recipe, (Setting){OPT_INPUTS, .value = paths[count]});
+    }
+    g_autofree char *first = path_without_password(paths[0]);
+    return count == 1 ? edit_done(recipe, "open %s", first) : edit_done(recipe, "open %zu inputs", count);
+}
+
+/* The recipe's inputs, in order: what Input.argument counts. */
+static GPtrArray *arguments_of(const Plan *plan)
+{
+    GPtrArray *arguments = g_ptr_array_new();
+    RECIPE_EACH(setting, plan->recipe, OPT_INPUTS)
+        g_ptr_array_add(arguments, (gpointer)setting);
+    return arguments;
+}
+
+/* How many inputs each argument gave, of those in `set` if that is not NULL. */
+static size_t *yields_of(const Plan *plan, const GPtrArray *arguments, const bool *set)
+{
+    size_t *yields = g_new0(size_t, arguments->len + 1);
+    for (size_t i = 0; i < plan->input_count; i++)
+        yields[MIN(plan_input(plan, i)->argument, arguments->len)] += !set || set[i];
+    return yields;
+}
+
+Edit edit_leave_out(const Plan *plan, const bool *chosen)
+{
+    g_autoptr(GPtrArray) arguments = arguments_of(plan);
+    g_autofree size_t *yields = yields_of(plan, arguments, NULL);
+    g_autofree size_t *losses = yields_of(plan, arguments, chosen);
+    Recipe *recipe = recipe_copy(plan->recipe);
+    recipe_remove(recipe, OPT_INPUTS, NULL);
+    for (guint i = 0; i < arguments->len; i++)
+        if (losses[i] == 0 || losses[i] < yields[i])
+            recipe_add(recipe, *(const Setting *)arguments->pdata[i]);
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const size_t argument = plan_input(plan, i)->argument;
+        if (chosen[i] && (argument >= arguments->len || losses[argument] < yields[argument])) {
+            g_autofree char *pattern = scope_of_input(plan, i);
+            recipe_add(recipe, (Setting){OPT_EXCLUDE, .value = pattern});
+        }
+    }
+    g_autofree char *title = inputs_title(plan, chosen);
+    return edit_done(recipe, "leave out %s", title);
+}
+
+Edit edit_remove_argument(const Plan *plan, const char *argument)
+{
+    for (size_t i = 0; argument && i < recipe_size(plan->recipe); i++) {
+        const Setting *setting = recipe_at(plan->recipe, i);
+        if (setting->option != OPT_INPUTS && setting->option != OPT_FILES_FROM)
+            continue;
+        g_autofree char *shown = path_without_password(setting->value);
+        if (strcmp(shown, argument) == 0) {
+            Recipe *recipe = recipe_copy(plan->recipe);
+            recipe_remove_at(recipe, i);
+            return edit_done(recipe, "leave out %s", shown);
+        }
+    }
+    return edit_refused("That is no input.");
+}
+
+/* Whether the inputs from `places[0]` on are all that one argument gave, still in its order. */
+static bool keeps_argument_whole(const Plan *plan, const size_t *places, size_t left, size_t yield)
+{
+    for (size_t i = 0; i < yield; i++)
+        if (i >= left || places[i] != places[0] + i ||
+            plan_input(plan, places[i])->argument != plan_input(plan, places[0])->argument)
+            return false;
+    return true;
+}
+
+/* A folder or pattern has an order of its own, so one that the move breaks up gives way to a list of its files. */
+Edit edit_move_inputs(const Plan *plan, const bool *marked, bool down)
+{
+    g_autofree size_t *places = places_after_move(marked, plan->input_count, down);
+    if (!places)
+        return edit_refused("It is %s already.", down ? "last" : "first");
+    g_autoptr(GPtrArray) arguments = arguments_of(plan);
+    g_autofree size_t *yields = yields_of(plan, arguments, NULL);
+    const bool has_list = recipe_has(plan->recipe, OPT_FILES_FROM);
+    Recipe *recipe = recipe_copy(plan->recipe);
+    recipe_remove(recipe, OPT_INPUTS, NULL);
+    recipe_remove(recipe, OPT_FILES_FROM, NULL);
+    for (size_t i = 0; i < plan->input_count;) {
+        const Input *input = plan_input(plan, places[i]);
+        if (!has_list && keeps_argument_whole(plan, places + i, plan->input_count - i, yields[input->argument])) {
+            recipe_add(recipe, *(const Setting *)arguments->pdata[input->argument]);
+            i += yields[input->argument];
+        } else {
+            const Location *location = input->location;
+            g_autofree char *path = g_strconcat(location->path, location->table ? "::" : NULL, location->table, NULL);
+            recipe_add(recipe, (Setting){OPT_INPUTS, .value = path});
+            i++;
+        }
+    }
+    for (guint i = 0; !has_list && i < arguments->len; i++)
+        if (yields[i] == 0)
+            recipe_add(recipe, *(const Setting *)arguments->pdata[i]);
+    g_autofree char *title = inputs_title(plan, marked);
+    return edit_done(recipe, "stack %s %s", title, down ? "later" : "earlier");
+}
+
+/* What labels began with before and do now, as patterns, taken from an input that is in both plans. */
+static bool find_prefixes(const Plan *before, const Plan *after, char **lost, char **gained)
+{
+    for (size_t i = 0; i < before->input_count; i++) {
+        const Input *old = plan_input(before, i);
+        for (size_t j = 0; j < after->input_count && !recipe_has(before->inputs[i].settings, OPT_LABEL); j++) {
+            const Input *new = plan_input(after, j);
+            if (strcmp(old->location->path, new->location->path) != 0 ||
+                g_strcmp0(old->location->table, new->location->table) != 0)
+                continue;
+            const size_t shared = MIN(strlen(old->label), strlen(new->label));
+            g_autofree char *old_start = g_strndup(old->label, strlen(old->label) - shared);
+            g_autofree char *new_start = g_strndup(new->label, strlen(new->label) - shared);
+            *lost = text_literal_pattern(old_start);
+            *gained = text_literal_pattern(new_start);
+            return (**lost || **gained) && strcmp(old->label + strlen(old_start), new->label + strlen(new_start)) == 0;
+        }
+    }
+    return false;
+}
+
+static bool names_a_path(const Plan *plan, const char *pattern)
+{
+    for (size_t i = 0; i < plan->input_count; i++)
+        if (scope_matches(pattern, plan_input(plan, i)->location->shown, "") &&
+            !scope_matches(pattern, plan_input(plan, i)->label, ""))
+            return true;
+    return false;
+}
+
+Recipe *recipe_following_labels(const Plan *before, const Plan *after)
+{
+    g_autofree char *lost = NULL;
+    g_autofree char *gained = NULL;
+    if (!find_prefixes(before, after, &lost, &gained))
+        return NULL;
+    g_autoptr(Recipe) recipe = recipe_new();
+    for (size_t i = 0; i < recipe_size(after->recipe); i++) {
+        Setting setting = *recipe_at(after->recipe, i);
+        const char **pattern = setting.option == OPT_EXCLUDE ? &setting.value : &setting.scope;
+        g_autofree char *moved = NULL;
+        if (*pattern && **pattern != '*' && g_str_has_prefix(*pattern, lost) && !names_a_path(before, *pattern))
+            *pattern = moved = g_strconcat(gained, *pattern + strlen(lost), NULL);
+        recipe_add(recipe, setting);
+    }
+    return recipe_equal(recipe, after->recipe) ? NULL : g_steal_pointer(&recipe);
+}

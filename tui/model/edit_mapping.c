@@ -1,0 +1,258 @@
+/* The edits that change which column goes where. */
+#include "tui/model/edit.h"
+#include "tui/model/route.h"
+
+static const char *name_of(const Plan *plan, size_t column)
+{
+    return plan->columns[column].name;
+}
+
+/* Whether inputs' columns can be sent into it. */
+static bool is_mappable(const Plan *plan, size_t column)
+{
+    return plan->columns[column].role == ROLE_OUTPUT || plan->columns[column].role == ROLE_LEFT_OUT;
+}
+
+static Edit refuse_unmappable(const Plan *plan, size_t column)
+{
+    return plan->columns[column].role == ROLE_SOURCE
+               ? edit_refused("\"%s\" is the source column, which stands last and holds each row's file.",
+                              name_of(plan, column))
+               : edit_refused("\"%s\" is not in the output: d restores it.", name_of(plan, column));
+}
+
+/* "region" or "3 columns"; `first` is set to the first of them. */
+static char *marked_title(const Plan *plan, const bool *marked, size_t *first)
+{
+    size_t count = 0;
+    for (size_t column = plan->column_count; column-- > 0;) {
+        count += marked[column];
+        *first = marked[column] ? column : *first;
+    }
+    return count == 1 ? g_strdup(name_of(plan, *first)) : g_strdup_printf("%zu columns", count);
+}
+
+size_t merge_obstacle(const Plan *plan, size_t a, size_t b)
+{
+    for (size_t layout = 0; layout < plan->layout_count; layout++) {
+        const size_t input = plan->layouts[layout].first_input;
+        if (source_name(plan, input, a) && source_name(plan, input, b))
+            return input;
+    }
+    return PLAN_NONE;
+}
+
+static void merge(Routing *routing, size_t from, size_t into)
+{
+    static const OptionId fills[] = {OPT_FILL, OPT_FILL_FROM, OPT_FILL_LABEL};
+    const Plan *plan = routing->plan;
+    g_autofree bool *all = inputs_all(plan);
+    route_column(routing, all, from, name_of(plan, into));
+    for (size_t i = 0; i < G_N_ELEMENTS(fills); i++)
+        scope_clear(routing->recipe, (Reach){plan, all}, fills[i], name_of(plan, from));
+    route_rename_references(routing, name_of(plan, from), name_of(plan, into));
+    route_place_after(routing, name_of(plan, into), from);
+}
+
+Edit edit_merge(const Plan *plan, size_t from, size_t into)
+{
+    if (!is_mappable(plan, from) || !is_mappable(plan, into))
+        return refuse_unmappable(plan, is_mappable(plan, from) ? into : from);
+    const size_t obstacle = merge_obstacle(plan, from, into);
+    if (obstacle != PLAN_NONE)
+        return edit_refused("%s has both \"%s\" and \"%s\", so they cannot be one column.",
+                            plan_input(plan, obstacle)->label, name_of(plan, from), name_of(plan, into));
+    Routing routing = routing_begin(plan, true);
+    merge(&routing, from, into);
+    return edit_done(routing_end(&routing), "merge %s into %s", name_of(plan, from), name_of(plan, into));
+}
+
+Edit edit_accept_suggestions(const Plan *plan)
+{
+    const GArray *suggestions = plan->suggestions;
+    if (suggestions->len == 0)
+        return edit_refused("No columns look like twins.");
+    Routing routing = routing_begin(plan, true);
+    for (guint i = 0; i < suggestions->len; i++)
+        merge(&routing, g_array_index(suggestions, Suggestion, i).from, g_array_index(suggestions, Suggestion, i).into);
+    return edit_done(routing_end(&routing), "merge all %u likely twins", suggestions->len);
+}
+
+/* Where an input's column goes when it leaves `column`: under its own name, if the input has nothing there. */
+static char *home_of(const Plan *plan, size_t input, size_t column)
+{
+    const char *source = source_name(plan, input, column);
+    const size_t home = plan_find_column(plan, source);
+    const bool is_vacant = home != PLAN_NONE && is_mappable(plan, home) && !source_name(plan, input, home);
+    return is_vacant ? g_strdup(name_of(plan, home)) : free_column_name(plan, source);
+}
+
+Edit edit_split(const Plan *plan, size_t column, const bool *chosen)
+{
+    if (!is_mappable(plan, column))
+        return refuse_unmappable(plan, column);
+    Routing routing = routing_begin(plan, true);
+    g_autofree bool *left = inputs_all(plan);
+    g_autofree bool *alike = inputs_all(plan);
+    size_t leaving = 0;
+    bool is_renamed = false;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const char *source = source_name(plan, i, column);
+        const bool differs = source && !names_match(plan, source, name_of(plan, column));
+        left[i] = source && (chosen ? chosen[i] : differs);
+        leaving += left[i];
+        is_renamed |= differs;
+    }
+    for (size_t i = 0; i < plan->input_count; i++) {
+        if (!left[i])
+            continue;
+        for (size_t other = 0; other < plan->input_count; other++) {
+            alike[other] = left[other] && strcmp(source_name(plan, other, column), source_name(plan, i, column)) == 0;
+            left[other] = left[other] && !alike[other];
+        }
+        g_autofree char *home = home_of(plan, i, column);
+        route_column(&routing, alike, column, home);
+        route_place_after(&routing, home, column);
+    }
+    g_autoptr(Recipe) recipe = routing_end(&routing);
+    if (leaving == 0 || (leaving == plan->columns[column].holders && !is_renamed))
+        return edit_refused("Nothing was merged into \"%s\". To split one input off, put the cursor on its cell.",
+                            name_of(plan, column));
+    return edit_done(g_steal_pointer(&recipe), "split %s", name_of(plan, column));
+}
+
+Edit edit_rename(const Plan *plan, size_t column, const char *name)
+{
+    if (!*name)
+        return edit_refused("A column needs a name.");
+    if (plan->columns[column].role == ROLE_SOURCE)
+        return edit_source(plan, name);
+    if (!is_mappable(plan, column))
+        return refuse_unmappable(plan, column);
+    const size_t taken = plan_find_column(plan, name);
+    if (taken != PLAN_NONE && taken != column)
+        return edit_refused("There is a column \"%s\" already; m merges two columns.", name_of(plan, taken));
+    Routing routing = routing_begin(plan, false);
+    g_autofree bool *all = inputs_all(plan);
+    route_column(&routing, all, column, name);
+    route_rename_references(&routing, name_of(plan, column), name);
+    if (column < plan->width)
+        route_place_after(&routing, name, column);
+    return edit_done(routing_end(&routing), "rename %s to %s", name_of(plan, column), name);
+}
+
+Edit edit_drop(const Plan *plan, const bool *marked)
+{
+    size_t first = 0, kept = 0;
+    g_autofree char *title = marked_title(plan, marked, &first);
+    const Role role = plan->columns[first].role;
+    const bool drops = first < plan->width, is_exact = recipe_has(plan->recipe, OPT_COLUMNS);
+    for (size_t column = 0; column < plan->width; column++)
+        kept += !marked[column] && plan->columns[column].role == ROLE_OUTPUT;
+    if (role == ROLE_SOURCE)
+        return edit_source(plan, "");
+    if (drops && kept == 0)
+        return edit_refused("That would leave no column.");
+    if (role == ROLE_LEFT_OUT && !is_exact)
+        return edit_refused("\"%s\" is left out because some inputs lack it: c keeps all columns.",
+                            name_of(plan, first));
+    Routing routing = routing_begin(plan, false);
+    g_autofree bool *all = inputs_all(plan);
+    for (size_t column = first; column < plan->column_count; column++) {
+        if (!marked[column] || drops != (column < plan->width))
+            continue;
+        route_drop(&routing, all, column, drops);
+        if (!drops && is_exact)
+            route_place_after(&routing, name_of(plan, column), plan->width);
+    }
+    return edit_done(routing_end(&routing), "%s %s", drops ? "drop" : "restore", title);
+}
+
+Edit edit_pick_source(const Plan *plan, size_t group, size_t column, size_t own_column)
+{
+    if (!is_mappable(plan, column))
+        return refuse_unmappable(plan, column);
+    const size_t input = group_first_input(plan, group), vacated = column_fed_by(plan, input, own_column);
+    const char *source = input_name(plan_input(plan, input), own_column);
+    const char *displaced = vacated == column ? NULL : source_name(plan, input, column);
+    g_autofree bool *chosen = inputs_of_group(plan, group);
+    Routing routing = routing_begin(plan, true);
+    route_source(&routing, chosen, source, name_of(plan, column));
+    if (displaced) {
+        const bool swaps = vacated != PLAN_NONE && is_mappable(plan, vacated) &&
+                           (plan->columns[vacated].holders > group_size(plan, group) ||
+                            names_match(plan, displaced, name_of(plan, vacated)));
+        g_autofree char *home = swaps ? g_strdup(name_of(plan, vacated)) : home_of(plan, input, column);
+        route_column(&routing, chosen, column, home);
+        route_place_after(&routing, home, column);
+    }
+    g_autofree char *title = group_title(plan, group);
+    return edit_done(routing_end(&routing), "put %s of %s into %s", source, title, name_of(plan, column));
+}
+
+/* The output's columns but the source column, in their order after a move; NULL, with the refusal, if there is none. */
+static size_t *plan_move(const Plan *plan, const bool *marked, bool down, size_t *count, Edit *refusal)
+{
+    *count = plan->width - (plan->width > 0 && plan->columns[plan->width - 1].role == ROLE_SOURCE);
+    for (size_t column = *count; column < plan->column_count; column++) {
+        if (marked[column]) {
+            *refusal = refuse_unmappable(plan, column);
+            return NULL;
+        }
+    }
+    size_t *places = places_after_move(marked, *count, down);
+    if (!places)
+        *refusal = edit_refused("It is at the %s already.", down ? "bottom" : "top");
+    return places;
+}
+
+Edit edit_move_columns(const Plan *plan, const bool *marked, bool down)
+{
+    Edit refusal = {0};
+    size_t count, first = 0;
+    g_autofree size_t *places = plan_move(plan, marked, down, &count, &refusal);
+    if (!places)
+        return refusal;
+    Routing routing = routing_begin(plan, false);
+    g_ptr_array_set_size(routing.order, 0);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(routing.order, g_strdup(name_of(plan, places[i])));
+    g_autofree char *title = marked_title(plan, marked, &first);
+    return edit_done(routing_end(&routing), "move %s %s", title, down ? "down" : "up");
+}
+
+Edit edit_move_cells(const Plan *plan, size_t group, const bool *marked, bool down)
+{
+    Edit refusal = {0};
+    size_t count, first = 0;
+    g_autofree size_t *places = plan_move(plan, marked, down, &count, &refusal);
+    if (!places)
+        return refusal;
+    g_autofree bool *chosen = inputs_of_group(plan, group);
+    Routing routing = routing_begin(plan, true);
+    for (size_t i = 0; i < count; i++)
+        if (places[i] != i)
+            route_column(&routing, chosen, places[i], name_of(plan, i));
+    g_autofree char *title = marked_title(plan, marked, &first);
+    g_autofree char *owner = group_title(plan, group);
+    return edit_done(routing_end(&routing), "move %s %s in %s", title, down ? "down" : "up", owner);
+}
+
+Edit edit_match_by(const Plan *plan, MatchBy by)
+{
+    Recipe *recipe = recipe_copy(plan->recipe);
+    for (size_t i = recipe_size(recipe); i-- > 0;) {
+        const OptionId option = recipe_at(recipe, i)->option;
+        if (option >= OPT_BY && option <= OPT_PAD && option != OPT_EXACT_NAMES)
+            recipe_remove_at(recipe, i);
+    }
+    if (by == BY_POSITION)
+        recipe_add(recipe, (Setting){OPT_BY, .value = option_get(OPT_BY)->choices[by]});
+    return edit_done(recipe, "match by %s", option_get(OPT_BY)->choices[by]);
+}
+
+Edit edit_spell_out_pairing(const Plan *plan)
+{
+    Routing routing = routing_begin(plan, true);
+    return edit_done(routing_end(&routing), "map by hand, starting from the positions");
+}

@@ -1,0 +1,159 @@
+#include "tui/model/group.h"
+
+#include "base/text.h"
+
+enum { MOST_INPUTS_ACROSS = 5 };
+
+bool groups_are_layouts(const Plan *plan)
+{
+    return plan->input_count > MOST_INPUTS_ACROSS;
+}
+
+size_t group_count(const Plan *plan)
+{
+    return groups_are_layouts(plan) ? plan->layout_count : plan->input_count;
+}
+
+size_t group_of(const Plan *plan, size_t input)
+{
+    return groups_are_layouts(plan) ? plan->inputs[input].layout : input;
+}
+
+size_t group_first_input(const Plan *plan, size_t group)
+{
+    return groups_are_layouts(plan) ? plan->layouts[group].first_input : group;
+}
+
+size_t group_size(const Plan *plan, size_t group)
+{
+    return groups_are_layouts(plan) ? plan->layouts[group].input_count : 1;
+}
+
+static char *title_of(const Plan *plan, size_t first, size_t count)
+{
+    return count == 1 ? g_strdup(plan_input(plan, first)->label) : g_strdup_printf("%s files", text_count(count).text);
+}
+
+char *group_title(const Plan *plan, size_t group)
+{
+    return title_of(plan, group_first_input(plan, group), group_size(plan, group));
+}
+
+const Feed *group_feed(const Plan *plan, size_t group, size_t column)
+{
+    return plan_feed(plan, group_first_input(plan, group), column);
+}
+
+bool *inputs_all(const Plan *plan)
+{
+    return memset(g_new(bool, plan->input_count + 1), true, plan->input_count);
+}
+
+bool *inputs_one(const Plan *plan, size_t input)
+{
+    bool *set = g_new0(bool, plan->input_count + 1);
+    set[input] = true;
+    return set;
+}
+
+bool *inputs_of_group(const Plan *plan, size_t group)
+{
+    bool *set = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        set[i] = group_of(plan, i) == group;
+    return set;
+}
+
+bool *inputs_lacking(const Plan *plan, size_t column, bool unsettled)
+{
+    bool *set = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const FeedKind kind = plan->inputs[i].layout == PLAN_NONE ? FEED_COLUMN : plan_feed(plan, i, column)->kind;
+        set[i] = unsettled ? kind == FEED_ABSENT : kind != FEED_COLUMN;
+    }
+    return set;
+}
+
+size_t inputs_count(const Plan *plan, const bool *set)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->input_count; i++)
+        count += set[i];
+    return count;
+}
+
+char *inputs_title(const Plan *plan, const bool *set)
+{
+    size_t first = 0;
+    while (first < plan->input_count && !set[first])
+        first++;
+    return title_of(plan, first, inputs_count(plan, set));
+}
+
+static char *rows_text_of(uint64_t rows, bool is_exact)
+{
+    if (is_exact || rows < 10000)
+        return g_strdup_printf("%s%s row%s", is_exact ? "" : "~", text_count(rows).text, text_plural(rows));
+    return rows < 1000000 ? g_strdup_printf("~%.0fk rows", (double)rows / 1e3)
+                          : g_strdup_printf("~%.*fM rows", rows < 10000000, (double)rows / 1e6);
+}
+
+char *input_rows(const Input *input)
+{
+    return rows_text_of(input->rows, input->state >= INPUT_COUNTED);
+}
+
+char *inputs_rows(const Plan *plan, const bool *set)
+{
+    uint64_t rows = 0;
+    bool is_exact = true;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        if (!set || set[i]) {
+            rows += plan_input(plan, i)->rows;
+            is_exact = is_exact && plan_input(plan, i)->state >= INPUT_COUNTED;
+        }
+    }
+    return rows_text_of(rows, is_exact);
+}
+
+const char *source_name(const Plan *plan, size_t input, size_t column)
+{
+    const Feed *feed = plan_feed(plan, input, column);
+    return feed->kind == FEED_COLUMN ? input_name(plan_input(plan, input), feed->column) : NULL;
+}
+
+size_t column_fed_by(const Plan *plan, size_t input, size_t own_column)
+{
+    for (size_t column = 0; column < plan->column_count; column++) {
+        const Feed *feed = plan_feed(plan, input, column);
+        if (feed->kind == FEED_COLUMN && feed->column == own_column)
+            return column;
+    }
+    return PLAN_NONE;
+}
+
+const Suggestion *suggestion_about(const Plan *plan, size_t column)
+{
+    for (guint i = 0; i < plan->suggestions->len; i++) {
+        const Suggestion *suggestion = &g_array_index(plan->suggestions, Suggestion, i);
+        if (suggestion->from == column || suggestion->into == column)
+            return suggestion;
+    }
+    return NULL;
+}
+
+size_t layout_unconfirmed(const Plan *plan)
+{
+    for (size_t layout = 0; layout < plan->layout_count; layout++)
+        if (!plan->layouts[layout].confirmed)
+            return layout;
+    return PLAN_NONE;
+}
+
+size_t problem_input(const Plan *plan, const Problem *problem)
+{
+    for (size_t i = 0; problem->file && i < plan->input_count; i++)
+        if (strcmp(plan_input(plan, i)->location->shown, problem->file) == 0)
+            return i;
+    return PLAN_NONE;
+}

@@ -1,0 +1,195 @@
+#include "tui/model/route.h"
+
+/* The inputs that have a column of this name. */
+static bool *holders_of(const Plan *plan, const char *name)
+{
+    g_autofree bool *layouts = g_new0(bool, plan->layout_count + 1);
+    for (size_t layout = 0; layout < plan->layout_count; layout++) {
+        const Input *input = plan_input(plan, plan->layouts[layout].first_input);
+        for (size_t own = 0; own < input->width && !layouts[layout]; own++)
+            layouts[layout] = names_match(plan, input_name(input, own), name);
+    }
+    bool *holders = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        holders[i] = plan->inputs[i].layout != PLAN_NONE && layouts[plan->inputs[i].layout];
+    return holders;
+}
+
+static void take_again(Routing *routing, Reach reach, const char *source)
+{
+    scope_clear(routing->recipe, reach, OPT_DROP, source);
+    for (size_t i = 0; i < reach.plan->input_count; i++) {
+        const Setting *selected = reach.chosen[i] ? recipe_find(reach.plan->inputs[i].settings, OPT_SELECT) : NULL;
+        if (selected)
+            recipe_add(routing->recipe, (Setting){OPT_SELECT, selected->scope, source});
+    }
+}
+
+void route_source(Routing *routing, const bool *chosen, const char *source, const char *target)
+{
+    g_autofree bool *holders = holders_of(routing->plan, source);
+    const Reach reach = {routing->plan, chosen, holders};
+    take_again(routing, reach, source);
+    if (strcmp(source, target) == 0) {
+        scope_clear(routing->recipe, reach, OPT_MAP, source);
+    } else {
+        scope_clear_own(routing->recipe, reach, OPT_MAP, source);
+        scope_add(routing->recipe, reach, (Setting){OPT_MAP, .name = source, .value = target});
+    }
+}
+
+/* Moves the inputs that call a column by the same name as the first of them from `left` to `alike`. Returns that name,
+ * or NULL if none is left that has the column. */
+static const char *take_alike(const Plan *plan, size_t column, bool *left, bool *alike)
+{
+    const char *first = NULL;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const char *name = left[i] ? source_name(plan, i, column) : NULL;
+        first = first ? first : name;
+        alike[i] = name && names_match(plan, name, first);
+        left[i] = left[i] && !alike[i];
+    }
+    return first;
+}
+
+void route_column(Routing *routing, const bool *chosen, size_t column, const char *target)
+{
+    const Plan *plan = routing->plan;
+    g_autofree bool *left = g_memdup2(chosen, plan->input_count);
+    g_autofree bool *alike = inputs_all(plan);
+    for (const char *source; (source = take_alike(plan, column, left, alike));)
+        route_source(routing, alike, source, target ? target : source);
+}
+
+void route_drop(Routing *routing, const bool *chosen, size_t column, bool dropped)
+{
+    const Plan *plan = routing->plan;
+    g_autofree bool *left = g_memdup2(chosen, plan->input_count);
+    g_autofree bool *alike = inputs_all(plan);
+    for (const char *source; (source = take_alike(plan, column, left, alike));) {
+        g_autofree bool *holders = holders_of(plan, source);
+        const Reach reach = {plan, alike, holders};
+        if (dropped)
+            scope_add(routing->recipe, reach, (Setting){OPT_DROP, .name = source});
+        else
+            take_again(routing, reach, source);
+    }
+}
+
+/* #3 is another column in each layout, so it cannot be changed for one name. */
+static void name_the_positions(Routing *routing)
+{
+    const Plan *plan = routing->plan;
+    for (size_t i = recipe_size(plan->recipe); i-- > 0;) {
+        const Setting *setting = recipe_at(plan->recipe, i);
+        if (!setting->position || setting->option == OPT_SELECT)
+            continue;
+        recipe_remove_at(routing->recipe, i);
+        for (size_t input = 0; input < plan->input_count; input++) {
+            if (!scope_covers(plan, setting, input) || setting->position > plan_input(plan, input)->width)
+                continue;
+            g_autofree char *scope = scope_of_input(plan, input);
+            const char *name = input_name(plan_input(plan, input), setting->position - 1);
+            recipe_add(routing->recipe, (Setting){setting->option, scope, name, .value = setting->value});
+        }
+    }
+}
+
+/* Writes down as --map what the plan matched by other means. */
+static void spell_out(Routing *routing)
+{
+    const Plan *plan = routing->plan;
+    g_autofree bool *renamed = inputs_all(plan);
+    for (size_t column = 0; column < plan->column_count; column++) {
+        const char *name = plan->columns[column].name;
+        for (size_t i = 0; i < plan->input_count; i++) {
+            const char *source = source_name(plan, i, column);
+            renamed[i] = source && !names_match(plan, source, name);
+        }
+        if (plan->columns[column].role != ROLE_DROPPED)
+            route_column(routing, renamed, column, name);
+    }
+}
+
+Routing routing_begin(const Plan *plan, bool by_name)
+{
+    static const OptionId of_position[] = {OPT_BY, OPT_PAD, OPT_YES, OPT_ACCEPT_HEADER};
+    Routing routing = {plan, recipe_copy(plan->recipe), g_ptr_array_new_with_free_func(g_free)};
+    for (size_t column = 0; column < plan->width; column++)
+        if (plan->columns[column].role == ROLE_OUTPUT)
+            g_ptr_array_add(routing.order, g_strdup(plan->columns[column].name));
+    name_the_positions(&routing);
+    const bool leaves_position = by_name && recipe_choice(plan->recipe, OPT_BY) == BY_POSITION;
+    for (size_t i = 0; leaves_position && i < G_N_ELEMENTS(of_position); i++)
+        recipe_remove(routing.recipe, of_position[i], NULL);
+    if (leaves_position || recipe_has(plan->recipe, OPT_ACCEPT_SUGGESTIONS)) {
+        recipe_remove(routing.recipe, OPT_ACCEPT_SUGGESTIONS, NULL);
+        spell_out(&routing);
+    }
+    return routing;
+}
+
+Recipe *routing_end(Routing *routing)
+{
+    Recipe *recipe = routing->recipe;
+    g_autoptr(GPtrArray) order = routing->order;
+    const bool is_exact = recipe_has(recipe, OPT_COLUMNS);
+    recipe_remove(recipe, OPT_COLUMNS, NULL);
+    recipe_remove(recipe, OPT_ORDER, NULL);
+    g_autoptr(Plan) natural = plan_build(recipe, routing->plan->survey);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t column = 0; column < natural->column_count; column++) {
+        const Role role = natural->columns[column].role;
+        if (role == ROLE_OUTPUT || (role == ROLE_LEFT_OUT && is_exact))
+            g_hash_table_insert(places, (gpointer)natural->columns[column].name, GSIZE_TO_POINTER(column + 1));
+    }
+    for (guint i = order->len; i-- > 0;)
+        if (!g_hash_table_contains(places, order->pdata[i]))
+            g_ptr_array_remove_index(order, i);
+
+    // The columns at the end that follow each other anyway need no mention.
+    guint count = order->len;
+    for (size_t next = SIZE_MAX; !is_exact && count > 0; count--) {
+        const size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, order->pdata[count - 1]));
+        if (place > next)
+            break;
+        next = place;
+    }
+    for (guint i = 0; i < count; i++)
+        recipe_add(recipe, (Setting){is_exact ? OPT_COLUMNS : OPT_ORDER, .name = order->pdata[i]});
+    return recipe;
+}
+
+static bool names_output_column(OptionId option)
+{
+    return option == OPT_FILL || option == OPT_FILL_FROM || option == OPT_FILL_LABEL || option == OPT_SOURCE ||
+           option == OPT_DISTINCT_ON || option == OPT_DATE_COLUMN || option == OPT_TYPE || option == OPT_KEY;
+}
+
+void route_rename_references(Routing *routing, const char *name, const char *new_name)
+{
+    g_autoptr(Recipe) before = routing->recipe;
+    routing->recipe = recipe_new();
+    for (size_t i = 0; i < recipe_size(before); i++) {
+        Setting setting = *recipe_at(before, i);
+        if (names_output_column(setting.option) && names_match(routing->plan, setting.name, name))
+            setting.name = new_name;
+        recipe_add(routing->recipe, setting);
+    }
+}
+
+void route_place_after(Routing *routing, const char *name, size_t column)
+{
+    if (!g_ptr_array_find_with_equal_func(routing->order, name, g_str_equal, NULL))
+        g_ptr_array_insert(routing->order, (gint)MIN(column + 1, routing->order->len), g_strdup(name));
+}
+
+char *free_column_name(const Plan *plan, const char *stem)
+{
+    char *name = g_strdup(stem);
+    for (unsigned number = 2; plan_find_column(plan, name) != PLAN_NONE; number++) {
+        g_free(name);
+        name = g_strdup_printf("%s_%u", stem, number);
+    }
+    return name;
+}

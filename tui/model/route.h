@@ -1,0 +1,30 @@
+/* Sends inputs' columns elsewhere, and keeps the output's order while doing so: what the mapping edits are made of.
+ * All of it is relative to the plan that the routing began with. */
+#pragma once
+
+#include "tui/model/scope.h"
+
+typedef struct {
+    const Plan *plan;
+    Recipe *recipe;
+    GPtrArray *order; /* of owned strings: the output's columns as they should stand */
+} Routing;
+
+/* With `by_name`, a match by position first becomes the same match by name, spelt out. */
+Routing routing_begin(const Plan *plan, bool by_name);
+/* Returns the recipe, with as short an --order as gives the wanted one. */
+Recipe *routing_end(Routing *routing);
+
+/* Sends the chosen inputs' column of this name into the output column `target`. */
+void route_source(Routing *routing, const bool *chosen, const char *source, const char *target);
+/* Sends whatever the chosen inputs put into a column into `target` instead; NULL sends each under its own name. */
+void route_column(Routing *routing, const bool *chosen, size_t column, const char *target);
+/* Drops it, or takes it again. */
+void route_drop(Routing *routing, const bool *chosen, size_t column, bool dropped);
+
+/* Makes the settings about one output column speak of another name. */
+void route_rename_references(Routing *routing, const char *name, const char *new_name);
+/* Places a new output column after another. */
+void route_place_after(Routing *routing, const char *name, size_t column);
+/* `stem`, or else stem_2, stem_3 ...: a name that no column has. The caller frees it. */
+char *free_column_name(const Plan *plan, const char *stem);

@@ -1,0 +1,112 @@
+#include "tui/model/samples.h"
+
+#include "tui/model/group.h"
+#include "tui/model/task.h"
+
+enum {
+    MOST_GROUPS = 60,
+    SPREAD_INPUTS = 8, /* sampled besides each group's first */
+    MOST_ROWS = 60,
+    MOST_BATCHES = 200, /* to search for rows that a filter keeps */
+};
+
+struct Sampling {
+    Task task;
+    Samples *samples;
+    Sheet sheet;
+    bool show_dropped;
+};
+
+static bool leads_group(const Plan *plan, size_t input)
+{
+    const size_t group = group_of(plan, input);
+    return group < MOST_GROUPS && group_first_input(plan, group) == input;
+}
+
+static void sample_input(Sampling *sampling, size_t input, Distinct *seen)
+{
+    Plan *plan = sampling->sheet.plan;
+    const Progress *progress = &sampling->task.progress;
+    g_autoptr(Problems) ignored = problems_new(); // The survey meets the same ones.
+    const CursorOptions options = {.sample = true, .seen = seen, .progress = progress};
+    g_autoptr(Cursor) cursor = cursor_open(plan, input, options, ignored);
+    size_t wanted = MIN(rows_at_a_time(plan->width * group_count(plan)), MOST_ROWS);
+    const Rows *rows;
+    for (int batch = 0; cursor && wanted > 0 && batch < MOST_BATCHES && !progress->cancelled; batch++) {
+        if (cursor_next(cursor, &rows, ignored) != READ_BATCH)
+            break;
+        for (uint32_t row = 0; row < rows->batch->rows && wanted > 0; row++) {
+            if (rows->fates[row] == FATE_KEPT || sampling->show_dropped) {
+                g_ptr_array_add(sampling->sheet.rows, row_copy(rows, row, false));
+                wanted--;
+            }
+        }
+    }
+}
+
+static void run(Task *task)
+{
+    Sampling *sampling = (Sampling *)task;
+    const Plan *plan = sampling->sheet.plan;
+    g_autoptr(Distinct) seen = plan->distinct->len > 0 ? distinct_new() : NULL;
+    const size_t stride = (plan->input_count + SPREAD_INPUTS - 1) / SPREAD_INPUTS;
+    for (size_t input = 0; input < plan->input_count && !task->progress.cancelled; input++)
+        if (plan->inputs[input].layout != PLAN_NONE && (leads_group(plan, input) || input % stride == 0))
+            sample_input(sampling, input, seen);
+}
+
+static void done(Task *task)
+{
+    Sampling *sampling = (Sampling *)task;
+    const Sheet old = sampling->samples->sheet;
+    *sampling->samples = (Samples){sampling->sheet};
+    sampling->sheet = old;
+}
+
+static void sampling_free(Task *task)
+{
+    sheet_release(&((Sampling *)task)->sheet);
+    g_free(task);
+}
+
+void samples_request(Samples *samples, Plan *plan, bool show_dropped)
+{
+    static const TaskOps ops = {run, done, sampling_free};
+    task_abandon((Task *)samples->sampling);
+    samples->sampling = g_new(Sampling, 1);
+    *samples->sampling = (Sampling){.samples = samples, {plan_ref(plan), row_list_new()}, show_dropped};
+    task_start(&samples->sampling->task, &ops);
+}
+
+void samples_release(Samples *samples)
+{
+    task_abandon((Task *)samples->sampling);
+    sheet_release(&samples->sheet);
+}
+
+GPtrArray *samples_choose(const Samples *samples, size_t room)
+{
+    const Sheet *sheet = &samples->sheet;
+    const size_t size = sheet_size(sheet);
+    g_autofree size_t *rounds = g_new(size_t, size + 1);
+    size_t counts[MOST_ROWS + 2] = {0};
+    for (size_t i = 0; i < size; i++) {
+        const size_t input = sheet_row(sheet, i)->input;
+        const bool is_first = i == 0 || sheet_row(sheet, i - 1)->input != input;
+        rounds[i] = is_first ? !leads_group(sheet->plan, input) : MAX(rounds[i - 1], 1) + 1;
+        counts[rounds[i]]++;
+    }
+    room -= MIN(room, counts[0]);
+    for (size_t round = 1; round < G_N_ELEMENTS(counts); round++) {
+        counts[round] = MIN(counts[round], room);
+        room -= counts[round];
+    }
+    GPtrArray *chosen = g_ptr_array_new();
+    for (size_t i = 0; i < size; i++) {
+        if (counts[rounds[i]] > 0) {
+            counts[rounds[i]]--;
+            g_ptr_array_add(chosen, sheet->rows->pdata[i]);
+        }
+    }
+    return chosen;
+}

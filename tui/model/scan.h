@@ -1,0 +1,21 @@
+/* One short stretch of the survey, in the background, and the plan that follows from it. For model/document.c. */
+#pragma once
+
+#include "tui/model/document.h"
+#include "tui/model/task.h"
+
+struct Scan {
+    Task task;
+    void (*finished)(Document *document, const Scan *scan);
+    Document *document;
+    Recipe *recipe;
+    Survey *survey;
+    Stage stage;  /* to work on; afterwards, the next */
+    bool is_rush; /* the screen has nothing to show yet */
+
+    Plan *plan;
+    Problems *target_problems; /* after a listing, else NULL */
+};
+
+/* Starts on the document's stage, from its plan. */
+Scan *scan_start(Document *document, void (*finished)(Document *document, const Scan *scan));

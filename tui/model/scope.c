@@ -1,0 +1,116 @@
+#include "tui/model/scope.h"
+
+#include "base/text.h"
+
+static bool has_name(const Input *input, const char *name)
+{
+    return g_ptr_array_find_with_equal_func(input->names, name, g_str_equal, NULL);
+}
+
+bool names_match(const Plan *plan, const char *a, const char *b)
+{
+    if (strcmp(a, b) == 0)
+        return true;
+    g_autofree char *left = text_fold(a);
+    g_autofree char *right = text_fold(b);
+    if (recipe_has(plan->recipe, OPT_EXACT_NAMES) || strcmp(left, right) != 0)
+        return false;
+    for (size_t layout = 0; layout < plan->layout_count; layout++) {
+        const Input *input = plan_input(plan, plan->layouts[layout].first_input);
+        if (has_name(input, a) && has_name(input, b))
+            return false;
+    }
+    return true;
+}
+
+bool scope_covers(const Plan *plan, const Setting *setting, size_t input)
+{
+    const Input *covered = plan_input(plan, input);
+    return !setting->scope || scope_matches(setting->scope, covered->label, covered->location->shown);
+}
+
+/* The label is the same from wherever the recipe is run, but --label can change it or give it to several. */
+char *scope_of_input(const Plan *plan, size_t input)
+{
+    const Input *scoped = plan_input(plan, input);
+    const bool is_relabelled = recipe_has(plan->inputs[input].settings, OPT_LABEL);
+    return text_literal_pattern(is_relabelled ? scoped->location->shown : scoped->label);
+}
+
+static bool is_bystander(Reach reach, size_t input)
+{
+    return !reach.chosen[input] && (!reach.concerned || reach.concerned[input]);
+}
+
+static void add_for_input(Recipe *recipe, const Plan *plan, size_t input, Setting setting)
+{
+    g_autofree char *scope = scope_of_input(plan, input);
+    setting.scope = scope;
+    recipe_add(recipe, setting);
+}
+
+static bool is_about(const Plan *plan, const Setting *setting, const char *name)
+{
+    return !name || (setting->name && names_match(plan, setting->name, name));
+}
+
+/* Gives a shared setting to a bystander alone, unless a later one overrides it there. */
+static void hand_down(Recipe *recipe, const Recipe *before, Reach reach, size_t input, const Setting *shared)
+{
+    const Input *heir = plan_input(reach.plan, input);
+    g_autoptr(Recipe) own = recipe_for_input(before, heir->label, heir->location->shown);
+    const Setting *last = NULL;
+    RECIPE_EACH(setting, own, shared->option)
+        last = is_about(reach.plan, setting, shared->name) ? setting : last;
+    if (last == shared || (option_get(shared->option)->flags & OPTION_REPEATS))
+        add_for_input(recipe, reach.plan, input, *shared);
+}
+
+static void clear(Recipe *recipe, Reach reach, OptionId option, const char *name, bool splits_shared)
+{
+    const Plan *plan = reach.plan;
+    g_autoptr(Recipe) before = recipe_copy(recipe);
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    for (size_t i = recipe_size(before); i-- > 0;) {
+        const Setting *setting = recipe_at(before, i);
+        if (setting->option != option || !is_about(plan, setting, name))
+            continue;
+        bool covers_chosen = false, covers_others = false;
+        for (size_t input = 0; input < plan->input_count; input++) {
+            const bool is_covered = scope_covers(plan, setting, input);
+            covers_chosen |= is_covered && reach.chosen[input];
+            covers_others |= is_covered && is_bystander(reach, input);
+        }
+        if (!covers_chosen || (covers_others && !splits_shared))
+            continue;
+        recipe_remove_at(recipe, i);
+        if (covers_others)
+            g_ptr_array_add(shared, (gpointer)setting);
+    }
+    for (guint i = 0; i < shared->len; i++)
+        for (size_t input = 0; input < plan->input_count; input++)
+            if (is_bystander(reach, input) && scope_covers(plan, shared->pdata[i], input))
+                hand_down(recipe, before, reach, input, shared->pdata[i]);
+}
+
+void scope_clear(Recipe *recipe, Reach reach, OptionId option, const char *name)
+{
+    clear(recipe, reach, option, name, true);
+}
+
+void scope_clear_own(Recipe *recipe, Reach reach, OptionId option, const char *name)
+{
+    clear(recipe, reach, option, name, false);
+}
+
+void scope_add(Recipe *recipe, Reach reach, Setting setting)
+{
+    bool has_bystanders = false;
+    for (size_t input = 0; input < reach.plan->input_count; input++)
+        has_bystanders |= is_bystander(reach, input);
+    if (!has_bystanders)
+        recipe_add(recipe, setting);
+    for (size_t input = 0; has_bystanders && input < reach.plan->input_count; input++)
+        if (reach.chosen[input])
+            add_for_input(recipe, reach.plan, input, setting);
+}

@@ -1,0 +1,52 @@
+/* Rows copied out of a run, for the screen to show. */
+#pragma once
+
+#include "run/cursor.h"
+
+/* A longer value is cut. */
+enum { SHEET_CELL_BYTES = 256 << 10 };
+
+typedef struct {
+    size_t input;
+    uint64_t line;
+    Bookmark batch; /* from where it can be read again */
+    Fate fate;
+    const char *text;
+    size_t width;
+    Cell cells[];
+} Row;
+
+typedef struct {
+    Plan *plan;      /* that the rows follow; NULL while there are none */
+    GPtrArray *rows; /* of Row */
+} Sheet;
+
+/* An array that frees its rows. */
+GPtrArray *row_list_new(void);
+/* Copies a row of the batch: the output's cells or, if `raw`, the input's own. */
+Row *row_copy(const Rows *rows, uint32_t row, bool raw);
+/* How many rows of this width are worth reading at a time. */
+size_t rows_at_a_time(size_t width);
+
+static inline bool row_is_null(const Row *row, size_t column)
+{
+    return column >= row->width || cell_is_null(row->cells[column]);
+}
+
+static inline Slice row_value(const Row *row, size_t column)
+{
+    return row_is_null(row, column) ? slice_of("")
+                                    : (Slice){row->text + row->cells[column].start, cell_size(row->cells[column])};
+}
+
+static inline size_t sheet_size(const Sheet *sheet)
+{
+    return sheet->rows ? sheet->rows->len : 0;
+}
+
+static inline const Row *sheet_row(const Sheet *sheet, size_t index)
+{
+    return sheet->rows->pdata[index];
+}
+
+void sheet_release(Sheet *sheet);
