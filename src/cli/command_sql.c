@@ -1,0 +1,28 @@
+#include "cli/print.h"
+#include "cli/runner.h"
+#include "export/sql.h"
+#include "export/vet.h"
+
+/* The SQL is the query alone, so the target, and the columns that it has now, play no part. */
+static Recipe *without_target(const Recipe *arguments)
+{
+    Recipe *recipe = recipe_copy(arguments);
+    for (OptionId option = OPT_OUTPUT; option <= OPT_REPORT; option++)
+        recipe_remove(recipe, option, NULL);
+    return recipe;
+}
+
+ExitStatus command_sql(const Recipe *arguments)
+{
+    Progress *progress = runner_catch_signals();
+    g_autoptr(Recipe) recipe = without_target(arguments);
+    g_autoptr(Survey) survey = survey_new(recipe, NULL);
+    g_autofree Quirks *quirks = NULL;
+    g_autoptr(Outcome) outcome = export_vet(recipe, survey, progress, &quirks);
+    const SqlOptions options = {.dialect = (SqlDialect)recipe_choice(arguments, OPT_DIALECT), .quirks = quirks};
+    g_autofree char *sql = outcome->status == RUN_DONE ? sql_script(outcome->plan, options, outcome->problems) : NULL;
+    if (!sql)
+        return print_refusal(outcome->problems);
+    print_problems(outcome->problems);
+    return print_output(sql);
+}

@@ -1,0 +1,15 @@
+/* What rowstack reads without remark in delimited text, but other programs read differently. */
+#pragma once
+
+#include "survey/input.h"
+
+typedef struct {
+    bool mixed_line_ends;
+    bool spaced_quote;  /* a field starts with a space and a quote, which are text */
+    bool quoted_return; /* a value holds a carriage return */
+    bool extra_cells;   /* empty ones, past the header's */
+} Quirks;
+
+/* Reads the whole of a sampled input. Other formats have no quirks. */
+bool quirks_scan(const Input *input, const Progress *progress, Quirks *quirks, Problems *problems);
+bool input_is_delimited(const Input *input);

@@ -1,0 +1,330 @@
+#include "export/sql.h"
+
+#include "export/expression.h"
+#include "export/source.h"
+
+/* Past this many inputs, DuckDB reads neighbours that are alike as one list of files. */
+enum { INPUTS_SPELT_OUT = 8 };
+/* SQLite takes at most 500 SELECTs in one union. */
+enum { UNION_TERMS = 250 };
+
+/* One SELECT of the union. */
+typedef struct {
+    size_t input; /* the first, if it reads several */
+    const char *table;
+    Source source;
+    GPtrArray *paths;
+    const char **values; /* per output column; NULL where the input gives none */
+    const char *filter;  /* or NULL */
+} Branch;
+
+typedef struct {
+    Draft draft;
+    GArray *branches;
+    bool *keeps_type; /* per output column */
+    Namespace *tables, *columns;
+    /* The columns that say where a row stood, when the first of its duplicates must be found; else NULL. */
+    const char *input_column, *line_column;
+} Query;
+
+static void branch_clear(gpointer data)
+{
+    Branch *branch = data;
+    g_ptr_array_unref(branch->paths);
+    g_free(branch->values);
+}
+
+static void query_end(Query *query)
+{
+    draft_end(&query->draft);
+    g_array_unref(query->branches);
+    g_free(query->keeps_type);
+    g_hash_table_unref(query->tables);
+    g_hash_table_unref(query->columns);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, query_end)
+
+static Branch *branch_at(const Query *query, size_t index)
+{
+    return &g_array_index(query->branches, Branch, index);
+}
+
+static const char *output_name(Query *query, size_t column)
+{
+    return draft_name(&query->draft, query->draft.plan->columns[column].name);
+}
+
+static bool reads_alike(const Query *query, const Branch *a, const Branch *b)
+{
+    const Draft *draft = &query->draft;
+    if (!draft_is(draft, SQL_DUCKDB) || !draft_reads_files(draft) || draft->plan->input_count <= INPUTS_SPELT_OUT ||
+        source_is_typed(draft, draft_input(draft, a->input)) || strcmp(a->source.reader, b->source.reader) != 0 ||
+        strcmp(a->source.arguments, b->source.arguments) != 0 || g_strcmp0(a->filter, b->filter) != 0)
+        return false;
+    for (size_t column = 0; column < draft->plan->width; column++)
+        if (g_strcmp0(a->values[column], b->values[column]) != 0)
+            return false;
+    return true;
+}
+
+static void add_branch(Query *query, size_t input)
+{
+    Draft *draft = &query->draft;
+    Branch branch = {.input = input, .source = source_of(draft, input), .paths = g_ptr_array_new()};
+    branch.values = g_new(const char *, draft->plan->width);
+    for (size_t column = 0; column < draft->plan->width; column++)
+        branch.values[column] = expression_of_feed(draft, input, column, query->keeps_type[column]);
+    const char *range = expression_of_range(draft, input), *skip = branch.source.filter;
+    branch.filter = range && skip ? draft_format(draft, "%s\n  AND %s", skip, range) : range ? range : skip;
+
+    Branch *last = query->branches->len ? branch_at(query, query->branches->len - 1) : NULL;
+    if (last && reads_alike(query, last, &branch)) {
+        list_add(last->paths, branch.source.path);
+        branch_clear(&branch);
+        return;
+    }
+    list_add(branch.paths, branch.source.path);
+    branch.table = source_table_name(draft, draft_input(draft, input), query->tables);
+    g_array_append_val(query->branches, branch);
+}
+
+/* Whether UNION drops just the rows that rowstack does: it compares every column, and tells null from "". */
+static bool union_is_distinct(const Query *query)
+{
+    const Plan *plan = query->draft.plan;
+    if (recipe_has(plan->recipe, OPT_DISTINCT_ON) || plan->distinct->len < plan->width ||
+        query->draft.options.numbers_inputs)
+        return false;
+    for (size_t column = 0; column < plan->width; column++)
+        if (!query->keeps_type[column] && expression_may_be_blank(&query->draft, column))
+            return false;
+    return true;
+}
+
+static Query query_begin(const Plan *plan, SqlOptions options)
+{
+    Query query = {draft_begin(plan, options), g_array_new(false, false, sizeof(Branch)), g_new0(bool, plan->width + 1),
+                   namespace_new(), namespace_new()};
+    g_array_set_clear_func(query.branches, branch_clear);
+    for (size_t column = 0; column < plan->width; column++) {
+        namespace_claim(&query.draft, query.columns, plan->columns[column].name, NULL);
+        query.keeps_type[column] = expression_keeps_type(&query.draft, column);
+    }
+    if (plan->distinct->len > 0 && !union_is_distinct(&query)) {
+        query.input_column = namespace_invent(&query.draft, query.columns, "input_number");
+        query.line_column = namespace_invent(&query.draft, query.columns, "line_number");
+    }
+    for (size_t input = 0; input < plan->input_count; input++)
+        if (plan->inputs[input].layout != PLAN_NONE)
+            add_branch(&query, input);
+    return query;
+}
+
+/* The input's column that a branch passes on untouched, or PLAN_NONE. */
+static size_t plain_column(Query *query, const Branch *branch, size_t column, bool needs_name)
+{
+    const Feed *feed = plan_feed(query->draft.plan, branch->input, column);
+    if (feed->kind != FEED_COLUMN)
+        return PLAN_NONE;
+    const char *name = input_name(draft_input(&query->draft, branch->input), feed->column);
+    const bool is_plain = strcmp(branch->values[column], draft_name(&query->draft, name)) == 0 &&
+                          (!needs_name || strcmp(name, query->draft.plan->columns[column].name) == 0);
+    return is_plain ? feed->column : PLAN_NONE;
+}
+
+/* The output columns that a branch selects, as an array of size_t. Returns how many of the first `*` stands for. */
+static size_t choose_columns(Query *query, const Branch *branch, bool by_name, GArray *chosen)
+{
+    const Plan *plan = query->draft.plan;
+    const size_t width = draft_input(&query->draft, branch->input)->width;
+    const bool needs_name = branch == branch_at(query, 0) || recipe_choice(plan->recipe, OPT_BY) == BY_NAME;
+    size_t plain = 0;
+    g_array_set_size(chosen, (guint)width);
+    for (size_t column = 0; column < plan->width; column++) {
+        const size_t own = plain_column(query, branch, column, needs_name);
+        if (own != PLAN_NONE && (by_name || own == column)) {
+            g_array_index(chosen, size_t, own) = column;
+            plain++;
+        }
+    }
+    const bool has_star = plain == width;
+    g_array_set_size(chosen, has_star ? (guint)width : 0);
+    for (size_t column = 0; column < plan->width; column++)
+        if ((branch->values[column] || !by_name) &&
+            (!has_star || plain_column(query, branch, column, needs_name) == PLAN_NONE))
+            g_array_append_val(chosen, column);
+    return has_star ? width : 0;
+}
+
+/* Whether UNION BY NAME, left to itself, puts all the columns in the plan's order. */
+static bool names_give_order(Query *query)
+{
+    g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(size_t));
+    size_t seen = 0;
+    for (size_t i = 0; i < query->branches->len; i++) {
+        choose_columns(query, branch_at(query, i), true, chosen);
+        for (size_t at = 0; at < chosen->len; at++) {
+            const size_t column = g_array_index(chosen, size_t, at);
+            if (column > seen)
+                return false;
+            seen += column == seen;
+        }
+    }
+    return seen == query->draft.plan->width;
+}
+
+static const char *select_text(Query *query, const Branch *branch, bool by_name, const char *verb)
+{
+    Draft *draft = &query->draft;
+    g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    size_t starred = choose_columns(query, branch, by_name, chosen);
+    if (chosen->len == 0)
+        starred = choose_columns(query, branch, false, chosen);
+    if (starred > 0)
+        list_add(items, "*");
+    for (size_t at = starred; at < chosen->len; at++) {
+        const size_t column = g_array_index(chosen, size_t, at);
+        const char *value = branch->values[column] ? branch->values[column] : "NULL", *name = output_name(query, column);
+        list_add(items, strcmp(value, name) == 0 ? name : draft_format(draft, "%s AS %s", value, name));
+    }
+    if (query->input_column) {
+        list_add(items, draft_format(draft, "%zu AS %s", branch->input + 1, query->input_column));
+        list_add(items, draft_format(draft, "%s AS %s",
+                                draft_is(draft, SQL_SPARK) ? "monotonically_increasing_id()" : "row_number() OVER ()",
+                                query->line_column));
+    }
+    const char *list = draft_list(draft, items, strlen(verb) + 1, 7);
+    const bool is_short = strlen(verb) + strlen(list) + strlen(branch->table) < 70;
+    return draft_format(draft, "%s %s%sFROM %s%s%s", verb, list, is_short ? " " : "\n", branch->table,
+                        branch->filter ? "\nWHERE " : "", branch->filter ? branch->filter : "");
+}
+
+static const char *union_text(Query *query)
+{
+    Draft *draft = &query->draft;
+    const size_t count = query->branches->len;
+    const bool is_distinct = draft->plan->distinct->len > 0 && !query->input_column;
+    const bool by_name = draft_is(draft, SQL_DUCKDB) && recipe_choice(draft->plan->recipe, OPT_BY) == BY_NAME;
+    const bool first_by_name = by_name && names_give_order(query), is_nested = count > UNION_TERMS;
+    const char *joint = draft_format(draft, "\nUNION%s%s\n", is_distinct ? "" : " ALL", by_name ? " BY NAME" : "");
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        g_string_append(text, i > 0 ? joint : "");
+        if (is_nested && i % UNION_TERMS == 0)
+            g_string_append(text, "SELECT * FROM (\n");
+        g_string_append(text, select_text(query, branch_at(query, i), i > 0 ? by_name : first_by_name,
+                                          is_distinct && count == 1 ? "SELECT DISTINCT" : "SELECT"));
+        if (is_nested && ((i + 1) % UNION_TERMS == 0 || i + 1 == count))
+            g_string_append_printf(text, "\n) AS part_%zu", i / UNION_TERMS + 1);
+    }
+    return draft_keep(draft, g_string_free(text, false));
+}
+
+/* Keeps the first row of each key, for what UNION cannot say. */
+static const char *first_rows_text(Query *query, const char *stacked)
+{
+    Draft *draft = &query->draft;
+    const Plan *plan = draft->plan;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GString) spared = g_string_new(NULL);
+    for (size_t column = 0; column < plan->width; column++)
+        list_add(names, output_name(query, column));
+    if (draft->options.numbers_inputs)
+        list_add(names, query->input_column);
+    for (size_t i = 0; i < plan->distinct->len; i++) {
+        const size_t column = g_array_index(plan->distinct, size_t, i);
+        const char *key = output_name(query, column);
+        if (!query->keeps_type[column] && expression_may_be_blank(draft, column))
+            key = draft_format(draft, "nullif(%s, '')", key);
+        list_add(keys, key);
+        if (recipe_has(plan->recipe, OPT_DISTINCT_ON))
+            g_string_append_printf(spared, " %s %s IS NULL", i == 0 ? "OR" : "AND", key);
+    }
+    const char *copy = namespace_invent(draft, query->columns, "copy_number");
+    const char *order = draft_format(draft, "ORDER BY %s, %s", query->input_column, query->line_column);
+    return draft_format(draft,
+                        "SELECT %s\nFROM (\n  SELECT *, row_number() OVER (\n    PARTITION BY %s\n    %s) AS %s\n"
+                        "  FROM %s) AS numbered\nWHERE %s = 1%s%s%s",
+                        draft_list(draft, names, 7, 7), draft_list(draft, keys, 17, 6), order, copy, stacked, copy,
+                        spared->str, draft_is(draft, SQL_SPARK) ? "" : "\n", draft_is(draft, SQL_SPARK) ? "" : order);
+}
+
+static char **write_statements(Query *query)
+{
+    Draft *draft = &query->draft;
+    g_autoptr(GStrvBuilder) statements = g_strv_builder_new();
+    g_autoptr(GString) with = g_string_new(NULL);
+    for (size_t i = 0; draft_reads_files(draft) && i < query->branches->len; i++) {
+        const Branch *branch = branch_at(query, i);
+        const char *definition = source_definition(draft, &branch->source, branch->table, branch->paths);
+        if (draft_is(draft, SQL_SPARK))
+            g_strv_builder_add(statements, definition);
+        else
+            g_string_append_printf(with, "%s\n%s", i == 0 ? "WITH" : ",", definition);
+    }
+    const char *select = union_text(query);
+    if (query->input_column) {
+        const char *stacked = namespace_invent(draft, query->tables, "stacked");
+        g_string_append_printf(with, "%s %s AS (\n%s\n)", with->len ? ",\n " : "WITH", stacked, select);
+        select = first_rows_text(query, stacked);
+    }
+    g_strv_builder_add(statements, draft_format(draft, "%s%s%s", with->str, with->len ? "\n" : "", select));
+    return g_strv_builder_end(statements);
+}
+
+static void refuse_plan(Query *query)
+{
+    Draft *draft = &query->draft;
+    if (query->branches->len == 0 || draft->plan->width == 0)
+        draft_refuse(draft, NULL, "stack inputs that have no columns");
+    if (recipe_has(draft->plan->recipe, OPT_REJECTS))
+        problem_set_remedy(draft_refuse(draft, NULL, "say --rejects"), "mend the bad rows, and leave it out");
+    if (recipe_has(draft->plan->recipe, OPT_DUPLICATES))
+        problem_set_remedy(draft_refuse(draft, NULL, "say --duplicates"), "leave it out");
+}
+
+char **sql_statements(const Plan *plan, SqlOptions options, Problems *problems)
+{
+    if (problems_error(plan->problems)) {
+        problems_extend(problems, plan->problems);
+        return NULL;
+    }
+    g_auto(Query) query = query_begin(plan, options);
+    refuse_plan(&query);
+    problems_extend(problems, query.draft.refusals);
+    return query.draft.refusals->len > 0 ? NULL : write_statements(&query);
+}
+
+/* The comments that say what the script takes for granted. */
+static void append_assumptions(GString *script, const Plan *plan, SqlOptions options)
+{
+    g_auto(Draft) draft = draft_begin(plan, options);
+    bool lacks_tables = false, is_unproved = false;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        lacks_tables |= !draft_reads_files(&draft) && !source_is_table(&draft, draft_input(&draft, i));
+        is_unproved |= draft_input(&draft, i)->state != INPUT_COUNTED;
+    }
+    if (lacks_tables && !options.names_tables)
+        g_string_append(script, "-- Load each file into the table named after it, with every column as text.\n");
+    if (is_unproved)
+        g_string_append(script, "-- Written from the first rows of each input; rowstack sql reads them all.\n");
+}
+
+char *sql_script(const Plan *plan, SqlOptions options, Problems *problems)
+{
+    g_auto(GStrv) statements = sql_statements(plan, options, problems);
+    if (!statements)
+        return NULL;
+    GString *script = g_string_new(NULL);
+    append_assumptions(script, plan, options);
+    for (char **statement = statements; *statement; statement++)
+        g_string_append_printf(script, "%s;\n%s", *statement, statement[1] ? "\n" : "");
+    return g_string_free(script, false);
+}
+
+char *sql_of_plan(const Plan *plan, SqlDialect dialect, Problems *problems)
+{
+    return sql_script(plan, (SqlOptions){.dialect = dialect}, problems);
+}

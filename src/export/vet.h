@@ -1,0 +1,12 @@
+/* Reads every row before another program does, so that its SQL rests on proved facts and a bad row is named by line.
+ * Memory stays flat: duplicates are not looked for. */
+#pragma once
+
+#include "export/quirks.h"
+#include "run/run.h"
+
+/* A dry run of the recipe, in whose receipt duplicates count as written. Never NULL.
+ * If it is RUN_DONE, `*quirks` has one entry per input, and is the caller's to free. */
+Outcome *export_vet(const Recipe *recipe, Survey *survey, Progress *progress, Quirks **quirks);
+/* Marks the outcome as failed, or as cancelled if `progress` was. */
+void outcome_abandon(Outcome *outcome, const Progress *progress);
