@@ -131,23 +131,32 @@ static Outcome *run_confirmed(Recipe *recipe, Survey *survey, RunOptions options
     return settle(outcome);
 }
 
-Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer)
+/* The outcome of a run that its side files keep from starting, or NULL. */
+static Outcome *refuse_early(const Recipe *recipe, const Survey *survey, bool dry)
 {
     g_autoptr(Problems) problems = problems_new();
-    if (!side_files_check(recipe, survey, problems)) {
-        Outcome *refusal = g_new(Outcome, 1);
-        *refusal = (Outcome){RUN_FAILED, plan_build(recipe, survey), .problems = g_steal_pointer(&problems)};
-        return refusal;
-    }
+    if (side_files_check(recipe, survey, problems) && (dry || side_files_confirm(recipe, problems)))
+        return NULL;
+    Outcome *refusal = g_new(Outcome, 1);
+    *refusal = (Outcome){RUN_FAILED, plan_build(recipe, survey), .problems = g_steal_pointer(&problems)};
+    return refusal;
+}
+
+Outcome *runner_run(const Recipe *recipe, Survey *survey, RunObserver *observer)
+{
+    Outcome *outcome = refuse_early(recipe, survey, false);
+    if (outcome)
+        return outcome;
     g_autoptr(Recipe) confirmed = recipe_copy(recipe);
-    Outcome *outcome = run_confirmed(confirmed, survey, (RunOptions){.observer = observer});
+    outcome = run_confirmed(confirmed, survey, (RunOptions){.observer = observer});
     side_files_write(confirmed, outcome);
     return outcome;
 }
 
 Outcome *runner_rehearse(const Recipe *recipe, Survey *survey)
 {
-    return settle(attempt(recipe, survey, (RunOptions){.dry = true}));
+    Outcome *refusal = refuse_early(recipe, survey, true);
+    return refusal ? refusal : settle(attempt(recipe, survey, (RunOptions){.dry = true}));
 }
 
 ExitStatus runner_status(const Outcome *outcome)

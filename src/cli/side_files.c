@@ -65,10 +65,11 @@ static bool check_file(const Setting *setting, const Recipe *recipe, const Surve
     return strcmp(file->path, "-") == 0 || can_write(file->path) || problems_fail_errno(problems, file->shown, "write");
 }
 
-static bool may_overwrite_recipe(const Setting *setting, const Recipe *recipe, Problems *problems)
+bool side_files_confirm(const Recipe *recipe, Problems *problems)
 {
-    g_autoptr(Location) file = locate(setting);
-    if (file->stamp.size == 0 || recipe_has(recipe, OPT_YES))
+    const Setting *setting = recipe_find(recipe, OPT_SAVE_RECIPE);
+    g_autoptr(Location) file = setting ? locate(setting) : NULL;
+    if (!file || file->stamp.size == 0 || recipe_has(recipe, OPT_YES))
         return true;
     g_autofree char *name = text_printable(slice_of(file->shown));
     g_autofree char *question = g_strdup_printf("%s exists. Save the recipe over it?", name);
@@ -83,7 +84,7 @@ bool side_files_check(const Recipe *recipe, const Survey *survey, Problems *prob
 {
     const Setting *report = recipe_find(recipe, OPT_REPORT), *saved = recipe_find(recipe, OPT_SAVE_RECIPE);
     return (!report || check_file(report, recipe, survey, problems)) &&
-           (!saved || (check_file(saved, recipe, survey, problems) && may_overwrite_recipe(saved, recipe, problems)));
+           (!saved || check_file(saved, recipe, survey, problems));
 }
 
 /* The target has changed by now, so failing would invite a second run. */

@@ -4,7 +4,9 @@
 #include "run/run.h"
 
 /* Before the run, while refusing still leaves the target untouched: refuses a file that cannot be written or is in use
- * for something else, and asks before overwriting a recipe. */
+ * for something else. */
 bool side_files_check(const Recipe *recipe, const Survey *survey, Problems *problems);
-/* After it: the recipe if it succeeded, and the report in any case. What goes wrong now is a warning in the outcome. */
+/* Asks before a recipe is overwritten. */
+bool side_files_confirm(const Recipe *recipe, Problems *problems);
+/* After the run: the recipe if it succeeded, and the report in any case. What goes wrong now is a warning in the outcome. */
 void side_files_write(const Recipe *recipe, Outcome *outcome);
