@@ -1,0 +1,33 @@
+#include "format/parquet/parquet.h"
+
+#include "config.h"
+
+#ifndef HAVE_DUCKDB
+static void refuse(const Location *location, Problems *problems)
+{
+    problem_set_remedy(
+        problems_add(problems, SEVERITY_ERROR, TOPIC_GENERAL, location->shown, 0, "this build has no Parquet"),
+        "build rowstack again after ./configure --with-duckdb=DIR");
+}
+
+Reader *parquet_open_reader(const ReadRequest *request, Shape *shape G_GNUC_UNUSED, Problems *problems)
+{
+    refuse(request->location, problems);
+    return NULL;
+}
+
+Writer *parquet_open_writer(const WriteRequest *request, Problems *problems)
+{
+    refuse(request->location, problems);
+    return NULL;
+}
+#endif
+
+const Format parquet_format = {
+    .name = "parquet",
+    .endings = (const char *const[]){".parquet", NULL},
+    .typing = TYPING_FULL,
+    .in_folders = true,
+    .open_reader = parquet_open_reader,
+    .open_writer = parquet_open_writer,
+};
