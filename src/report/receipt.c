@@ -1,6 +1,5 @@
 #include "report/receipt.h"
 
-#include "base/json.h"
 #include "base/text.h"
 #include "report/grid.h"
 #include "report/summary.h"
@@ -31,7 +30,7 @@ char *report_receipt_line(const Plan *plan, const Receipt *receipt)
     return g_string_free(line, false);
 }
 
-static void put_tally(Json *json, const Tally *tally)
+void report_put_tally(Json *json, const Tally *tally)
 {
     json_count(json, "read", tally->read);
     json_count(json, "written", tally->written);
@@ -51,7 +50,7 @@ static void put_inputs(Json *json, const Plan *plan, const Receipt *receipt)
         json_text(json, "path", input->location->shown);
         json_text(json, "label", input->label);
         json_text(json, "layout", layout == PLAN_NONE ? NULL : report_layout_name(layout).text);
-        put_tally(json, i < receipt->input_count ? &receipt->inputs[i] : &(Tally){0});
+        report_put_tally(json, i < receipt->input_count ? &receipt->inputs[i] : &(Tally){0});
         json_close_object(json);
     }
     json_close_array(json);
@@ -85,7 +84,7 @@ static void put_changes(Json *json, const Plan *plan)
     json_close_array(json);
 }
 
-static void put_problems(Json *json, const Problems *problems)
+void report_put_problems(Json *json, const Problems *problems)
 {
     json_open_array(json, "problems");
     for (size_t i = 0; i < problems->len; i++) {
@@ -123,14 +122,14 @@ static Json *start_receipt(const Outcome *outcome)
     json_text(json, "mode", option_get(OPT_MODE)->choices[recipe_choice(plan->recipe, OPT_MODE)]);
     json_real(json, "seconds", outcome->receipt.seconds);
     json_open_object(json, "total");
-    put_tally(json, &outcome->receipt.total);
+    report_put_tally(json, &outcome->receipt.total);
     json_count(json, "updated", outcome->receipt.updated);
     json_count(json, "superseded", outcome->receipt.superseded);
     json_close_object(json);
     put_inputs(json, plan, &outcome->receipt);
     put_columns(json, plan);
     put_changes(json, plan);
-    put_problems(json, outcome->problems);
+    report_put_problems(json, outcome->problems);
     return json;
 }
 
