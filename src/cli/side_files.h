@@ -8,5 +8,6 @@
 bool side_files_check(const Recipe *recipe, const Survey *survey, Problems *problems);
 /* Asks before a recipe is overwritten. */
 bool side_files_confirm(const Recipe *recipe, Problems *problems);
-/* After the run: the recipe if it succeeded, and the report in any case. What goes wrong now is a warning in the outcome. */
+/* After the run: the recipe if it succeeded, and the report in any case. What goes wrong now is a warning in the
+ * outcome. */
 void side_files_write(const Recipe *recipe, Outcome *outcome);

@@ -19,7 +19,8 @@ static void expect_json(const char *path, const char *part)
 TEST(check_prints_the_grid_and_writes_nothing)
 {
     copy_samples();
-    const Ran *ran = run_shell("rowstack check " SAMPLES " --source file -o o.csv --report r.json --save-recipe r.yaml");
+    const Ran *ran =
+        run_shell("rowstack check " SAMPLES " --source file -o o.csv --report r.json --save-recipe r.yaml");
     assert_int_equal(ran->status, 0);
     expect_contains(ran->out, "   #  OUTPUT    KIND     A jan.csv   B feb.csv   C mar.csv\n"
                               "   1  order_id  integer  order_id    order_id    order_id\n"
@@ -37,7 +38,8 @@ TEST(check_prints_the_grid_and_writes_nothing)
 TEST(check_says_what_will_happen)
 {
     copy_samples();
-    expect_contains(run_shell("rowstack check " SAMPLES " --map regoin=region --map zip=postcode --fill channel=unknown "
+    expect_contains(run_shell("rowstack check " SAMPLES
+                              " --map regoin=region --map zip=postcode --fill channel=unknown "
                               "--drop amount --distinct-on order_id")
                         ->out,
                     "  merged    regoin -> region                feb.csv, 3 rows\n"

@@ -10,7 +10,7 @@
 /* With the escapes that the pages use undone. */
 static char *read_page(const char *path)
 {
-    static const char *const escapes[][2] = {{"\\-", "-"},    {"\\&", ""},    {"\\(aq", "'"}, {"\\(dq", "\""},
+    static const char *const escapes[][2] = {{"\\-", "-"},   {"\\&", ""},    {"\\(aq", "'"}, {"\\(dq", "\""},
                                              {"\\(ti", "~"}, {"\\(ha", "^"}, {"\\e", "\\"}};
     g_autofree char *source = get_file(path);
     GString *text = g_string_new(source);
