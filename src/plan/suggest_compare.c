@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const Resemblance unlike = {LIKENESS_NONE, NULL};
+static const char usual_names[] = "two usual names for one thing";
 
 typedef enum { SLIP_NONE, SLIP_SWAPPED, SLIP_DOUBLED, SLIP_MISSING, SLIP_CHANGED } SlipKind;
 
@@ -52,7 +53,7 @@ static Likeness slip_likeness(Slip slip, const char *longer, const char *shorter
         return LIKENESS_NONE;
     if (!knows_longer && !knows_shorter)
         return size >= sizes[slip.kind].possible_if_unknown ? LIKENESS_POSSIBLE : LIKENESS_NONE;
-    // Where the word is the shorter one, a letter more more often makes another word: ration, rations, oration.
+    // Where the word is the shorter one, the longer may be a word that is not known here: plan, plain.
     const size_t evidence = slip.kind == SLIP_MISSING && knows_shorter ? size - 2 : size;
     return evidence >= sizes[slip.kind].likely     ? LIKENESS_LIKELY
            : evidence >= sizes[slip.kind].possible ? LIKENESS_POSSIBLE
@@ -119,17 +120,14 @@ static bool words_agree(const char *a, const char *b)
 /* Names of as many words, of which one differs. */
 static Resemblance compare_word_by_word(const Name *a, const Name *b)
 {
-    Resemblance found = unlike;
-    for (size_t i = 0; i < a->word_count; i++) {
-        if (words_agree(a->words[i], b->words[i]))
-            continue;
-        if (found.likeness != LIKENESS_NONE)
-            return unlike;
-        found = compare_words(a->words[i], b->words[i]);
-        if (found.likeness == LIKENESS_NONE)
-            return unlike;
-    }
-    return found;
+    size_t first = 0, end = a->word_count;
+    while (first < end && words_agree(a->words[first], b->words[first]))
+        first++;
+    while (first < end && words_agree(a->words[end - 1], b->words[end - 1]))
+        end--;
+    if (first == end)
+        return (Resemblance){LIKENESS_LIKELY, usual_names};
+    return end - first == 1 ? compare_words(a->words[first], b->words[first]) : unlike;
 }
 
 /* customer_id and custid: what is left of the one word once the other name's words are taken from its ends. */
@@ -144,7 +142,7 @@ static Resemblance compare_with_joined(const Name *split, const char *joined)
     if (first < last)
         return unlike;
     if (words_agree(rest, split->words[first]))
-        return (Resemblance){LIKENESS_LIKELY, "one is short for the other"};
+        return (Resemblance){LIKENESS_LIKELY, usual_names};
     return compare_words(rest, split->words[first]);
 }
 
@@ -165,7 +163,7 @@ Resemblance name_compare(const Name *a, const Name *b)
     if (strcmp(a->letters, b->letters) == 0)
         return (Resemblance){LIKENESS_SAME_LETTERS, "the same letters, written differently"};
     if (*a->meaning && strcmp(a->meaning, b->meaning) == 0)
-        return (Resemblance){LIKENESS_SAME_MEANING, "two usual names for one thing"};
+        return (Resemblance){LIKENESS_SAME_MEANING, usual_names};
     if (strcmp(a->outline, b->outline) != 0)
         return unlike;
     if (a->word_count == b->word_count)

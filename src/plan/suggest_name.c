@@ -96,6 +96,9 @@ static void write_meaning(const Name *name, bool is_date, GString *key)
     size_t count = 0;
     for (size_t i = 0; i < name->word_count;) {
         const char *form = take_phrase(name, &i, key);
+        // q01 is q1, but 0.05 is not 0.5.
+        while (form[0] == '0' && form[1] && !(count > 0 && g_ascii_isdigit(*forms[count - 1])))
+            form++;
         if (!word_has_trait(form, is_date ? WORD_FILLER | WORD_WHEN : WORD_FILLER))
             forms[count++] = form;
     }

@@ -131,7 +131,7 @@ static const struct {
     const char *words;
 } trait_lists[] = {
     {WORD_FILLER, "of the and"},
-    {WORD_MOVABLE, "amount average code count date id maximum minimum name number percent status total type"},
+    {WORD_MOVABLE, "amount average code count date id maximum minimum name percent status total type"},
     {WORD_WHEN, "at on date datetime time timestamp"},
     {WORD_PERIOD, "second minute hour day night week month quarter year time period"},
 };

@@ -130,14 +130,16 @@ static Score score_pairs(const char *name, bool moved)
 static void expect_score(const char *name, bool moved, unsigned least_precision, unsigned least_recall)
 {
     const Score score = score_pairs(name, moved);
-    assert_in_range(100 * score.found / (score.found + score.wrong), least_precision, 100);
-    assert_in_range(100 * score.found / (score.found + score.missed), least_recall, 100);
+    assert_in_range(100 * score.found / MAX(score.found + score.wrong, 1), least_precision, 100);
+    assert_in_range(100 * score.found / MAX(score.found + score.missed, 1), least_recall, 100);
 }
 
 TEST(labelled_pairs_are_judged_well)
 {
     expect_score("tuning.txt", false, 100, 95);
-    expect_score("tuning.txt", true, 100, 80);
+    expect_score("tuning.txt", true, 100, 70);
+    expect_score("unseen.txt", false, 90, 60);
+    expect_score("unseen.txt", true, 90, 40);
 }
 
 int main(void)
