@@ -228,6 +228,8 @@ bool answer_matches(const Answer *answer, Ask ask, const char *guess)
     g_autofree char *right = plain_words(answer->value);
     if (strcmp(answer->value, empty_string_answer) == 0 && g_str_has_prefix(given, "empty"))
         return true;
+    if (strcmp(answer->value, "null") == 0 && strcmp(given, "--") == 0)
+        return true;
     if (ask == ASK_REFUSES || ask == ASK_KIND)
         return strlen(given) >= (ask == ASK_KIND ? strlen("int") : 1) && g_str_has_prefix(right, given);
     return *guess && strcmp(given, right) == 0;
