@@ -5,6 +5,9 @@
 
 enum { RECIPE_VERSION = 1 };
 
+/* Marks a path that is not UTF-8, in base 64. */
+#define YAML_BINARY_TAG "tag:yaml.org,2002:binary"
+
 /* Each setting gets `path` as its origin. NULL, with the line, for anything that is not a recipe of this version.
  * recipe_check is left to the caller, who may lay options over it first. */
 Recipe *recipe_load(const char *path, Problems *problems);
@@ -24,3 +27,5 @@ bool recipe_save(const Recipe *recipe, const Plan *plan, const char *path, Probl
 bool recipe_lists_files(const Recipe *recipe);
 /* Whether a second run would refuse because the first made the target. */
 bool recipe_runs_once(const Recipe *recipe);
+/* Adds a note for each password that `place` ("the recipe") will not hold. */
+void recipe_note_passwords(const Recipe *recipe, const char *place, Problems *problems);

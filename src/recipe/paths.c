@@ -1,0 +1,44 @@
+#include "recipe/paths.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *path_absolute(const char *path)
+{
+    g_autofree char *trimmed = g_strdup(path);
+    for (size_t end = strlen(trimmed); end > 1 && trimmed[end - 1] == '/'; end--)
+        trimmed[end - 1] = '\0';
+    g_autofree char *folder = g_path_get_dirname(trimmed);
+    g_autofree char *name = g_path_get_basename(trimmed);
+    g_autofree char *real = realpath(folder, NULL);
+    if (!real && strcmp(folder, trimmed) != 0)
+        real = path_absolute(folder);
+    return g_canonicalize_filename(name, real);
+}
+
+static size_t name_length(const char **path)
+{
+    *path += strspn(*path, "/");
+    return strcspn(*path, "/");
+}
+
+char *path_between(const char *from, const char *to)
+{
+    for (size_t length; (length = name_length(&from)) && length == name_length(&to) && !strncmp(from, to, length);) {
+        from += length;
+        to += length;
+    }
+    GString *way = g_string_new(NULL);
+    for (size_t length; (length = name_length(&from)); from += length)
+        g_string_append(way, "../");
+    for (size_t length; (length = name_length(&to)); to += length)
+        g_string_append_printf(way, "%.*s/", (int)length, to);
+    return g_string_free(way, false);
+}
+
+bool path_is_piped(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 || g_str_has_prefix(path, "/dev/fd/") ||
+           g_str_has_prefix(path, "/proc/self/fd/");
+}

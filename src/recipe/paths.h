@@ -1,0 +1,11 @@
+/* Paths as a recipe and a job keep them. Returned strings are the caller's to free. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Absolute, with the links among its folders resolved, as far as they exist. The last name stays as it is. */
+char *path_absolute(const char *path);
+/* The way from one folder to another, both absolute and the first free of links: "", or it ends in a slash. */
+char *path_between(const char *from, const char *to);
+/* Whether it names a descriptor of this process, such as "-" or what <(...) gives, which no later run will have. */
+bool path_is_piped(const char *path);

@@ -1,0 +1,104 @@
+#include "plan/pairing.h"
+#include "recipe/paths.h"
+#include "recipe/relocate.h"
+#include "recipe/yaml.h"
+#include "target/atomic_file.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_one_file(const Setting *input)
+{
+    g_autofree char *path = setting_path(input);
+    g_autoptr(Location) location = location_new(path, input->value);
+    return location->format != &view_format && g_file_test(location->path, G_FILE_TEST_IS_REGULAR) &&
+           !path_is_piped(path);
+}
+
+bool recipe_lists_files(const Recipe *recipe)
+{
+    RECIPE_EACH(input, recipe, OPT_INPUTS)
+        if (!is_one_file(input))
+            return false;
+    return recipe_has(recipe, OPT_INPUTS) && !recipe_has(recipe, OPT_FILES_FROM);
+}
+
+bool recipe_runs_once(const Recipe *recipe)
+{
+    const Setting *output = recipe_find(recipe, OPT_OUTPUT);
+    if (!output || recipe_choice(recipe, OPT_MODE) != MODE_CREATE || path_is_piped(output->value))
+        return false;
+    g_autofree char *path = setting_path(output);
+    struct stat status;
+    return strcmp(path, "/dev/stdout") != 0 &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+}
+
+void recipe_note_passwords(const Recipe *recipe, const char *place, Problems *problems)
+{
+    for (size_t i = 0; i < recipe_size(recipe); i++) {
+        const Setting *setting = recipe_at(recipe, i);
+        g_autofree char *shown =
+            option_get(setting->option)->takes == TAKES_PATH ? path_without_password(setting->value) : NULL;
+        if (shown && strcmp(shown, setting->value) != 0)
+            problem_set_remedy(
+                problems_add(problems, SEVERITY_NOTE, TOPIC_GENERAL, shown, 0, "%s does not hold the password", place),
+                "put it in ~/.pgpass");
+    }
+}
+
+static void record_columns(Recipe *recipe, const Plan *plan)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    if (plan->layout_count > 0)
+        recipe_remove(recipe, OPT_SEEN_COLUMNS, NULL);
+    for (size_t layout = 0; layout < plan->layout_count; layout++) {
+        const Input *input = survey_input(plan->survey, plan->layouts[layout].first_input);
+        for (size_t column = 0; column < input->width; column++)
+            if (g_hash_table_add(seen, input->names->pdata[column]))
+                recipe_add(recipe, (Setting){OPT_SEEN_COLUMNS, .name = input_name(input, column)});
+    }
+}
+
+static void record_pairings(Recipe *recipe, const Plan *plan)
+{
+    for (size_t layout = 0; layout < plan->layout_count; layout++)
+        if (plan->layouts[layout].confirmed)
+            pairing_accept(plan, layout, recipe);
+}
+
+static void note_later_runs(const Recipe *recipe, const char *path, Problems *problems)
+{
+    if (recipe_lists_files(recipe))
+        problem_set_remedy(problems_add(problems, SEVERITY_NOTE, TOPIC_INPUT, path, 0,
+                                        "the inputs are listed one by one, so new files will not be picked up"),
+                           "to take them in, give their folder or a quoted pattern");
+    if (recipe_runs_once(recipe))
+        problem_set_remedy(problems_add(problems, SEVERITY_NOTE, TOPIC_TARGET, path, 0,
+                                        "the mode is create, so a second run will refuse"),
+                           "set \"mode: replace\" or \"mode: append\"");
+    RECIPE_EACH(input, recipe, OPT_INPUTS)
+        if (path_is_piped(input->value))
+            problems_add(problems, SEVERITY_NOTE, TOPIC_INPUT, path, 0,
+                         "the input %s is a pipe, which a later run must be given again", input->value);
+    recipe_note_passwords(recipe, "the recipe", problems);
+}
+
+bool recipe_save(const Recipe *recipe, const Plan *plan, const char *path, Problems *problems)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (access(folder, X_OK) != 0)
+        return problems_fail_errno(problems, path, "write");
+    g_autoptr(Recipe) saved = recipe_relocate(recipe, path, problems);
+    if (!saved)
+        return false;
+    if (plan)
+        record_columns(saved, plan);
+    if (plan && recipe_choice(recipe, OPT_BY) == BY_POSITION)
+        record_pairings(saved, plan);
+    g_autofree char *text = recipe_to_yaml(saved);
+    if (!atomic_file_put(path, slice_of(text), problems))
+        return false;
+    note_later_runs(recipe, path, problems);
+    return true;
+}
