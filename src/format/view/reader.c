@@ -1,0 +1,166 @@
+#include "base/text.h"
+#include "format/view/view.h"
+#include "run/cursor.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Reader reader;
+    const ReadRequest request;
+    Plan *plan;
+    Distinct *seen;
+    Cursor *cursor;
+    size_t input; /* of the plan, that the cursor reads */
+    bool has_warned_of_short_rows;
+    uint64_t row; /* of the view, the last so far */
+} ViewReader;
+
+static Plan *plan_in(const Shape *shape)
+{
+    return (Plan *)g_bytes_get_data(shape->memo, NULL);
+}
+
+void view_list_sources(const Input *input, GPtrArray *locations)
+{
+    g_ptr_array_add(locations, input->location);
+    if (input->location->format != &view_format || !input->shape.memo)
+        return;
+    const Survey *survey = plan_in(&input->shape)->survey;
+    for (size_t i = 0; i < survey_size(survey); i++)
+        view_list_sources(survey_input(survey, i), locations);
+}
+
+/* The view's rows may hide what the reader of a file would have been told: that 10115 is text, say. */
+static Type declared_type(const Plan *plan, size_t column)
+{
+    const PlanColumn *output = &plan->columns[column];
+    if (output->typed)
+        return output->type;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const Feed *feed = plan->inputs[i].layout == PLAN_NONE ? NULL : plan_feed(plan, i, column);
+        if (!feed || feed->kind == FEED_ABSENT || (feed->kind == FEED_VALUE && !feed->value))
+            continue;
+        if (feed->kind == FEED_VALUE || input_declared(survey_input(plan->survey, i), feed->column).kind == KIND_EMPTY)
+            return (Type){KIND_EMPTY};
+    }
+    return output->type;
+}
+
+static void fill_shape(Shape *shape, Plan *plan)
+{
+    shape->names = g_ptr_array_new_with_free_func(g_free);
+    shape->declared = g_new0(Type, plan->width);
+    for (size_t i = 0; i < plan->width; i++) {
+        g_ptr_array_add(shape->names, g_strdup(plan->columns[i].name));
+        shape->declared[i] = declared_type(plan, i);
+    }
+    // As in a file that the view had written: semicolons say how 1.234 is to be read.
+    shape->dialect.delimiter = plan->dialect.delimiter == ';' ? ';' : '\0';
+    shape->memo = g_bytes_new_with_free_func(plan, sizeof *plan, (GDestroyNotify)plan_unref, plan_ref(plan));
+}
+
+static const char *input_shown(const ViewReader *view)
+{
+    return survey_input(view->plan->survey, view->input)->location->shown;
+}
+
+static void copy_bad_rows(ViewReader *view, const Batch *from, Batch *batch)
+{
+    const bool is_view = survey_input(view->plan->survey, view->input)->location->format == &view_format;
+    for (size_t i = 0; i < from->bad_rows->len; i++) {
+        const BadRow *bad = &g_array_index(from->bad_rows, BadRow, i);
+        char *cause = is_view ? g_strdup(bad->cause)
+                              : g_strdup_printf("%s:%" PRIu64 ": %s", input_shown(view), bad->line, bad->cause);
+        batch_add_bad_row(batch, ++view->row, cause, bad->remedy,
+                          (Slice){g_bytes_get_data(bad->text, NULL), g_bytes_get_size(bad->text)});
+    }
+}
+
+static void warn_of_short_rows(ViewReader *view, const Batch *from, Problems *problems)
+{
+    if (from->short_rows == 0 || view->has_warned_of_short_rows)
+        return;
+    view->has_warned_of_short_rows = true;
+    problems_add(problems, SEVERITY_WARNING, TOPIC_SHORT_ROW, input_shown(view), from->first_short_line,
+                 "a row has fewer values than the header, and is padded with nulls");
+}
+
+static void copy_rows(ViewReader *view, const Rows *rows, Batch *batch)
+{
+    buffer_append(&batch->text, buffer_slice(&rows->batch->text));
+    batch->separator = rows->batch->separator;
+    batch_reserve_rows(batch, rows->kept_count);
+    uint32_t sizes = 0;
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        Cell *cells = batch_row(batch, i);
+        for (size_t column = 0; column < batch->width; column++) {
+            cells[column] = rows_cell(rows, rows->kept[i], column);
+            sizes |= cells[column].size;
+        }
+        batch->lines[i] = ++view->row;
+    }
+    batch->rows = (uint32_t)rows->kept_count;
+    batch->any_quoted = (sizes & CELL_QUOTED) != 0;
+}
+
+static ReadStatus next_rows(ViewReader *view, const Rows **rows, Problems *problems)
+{
+    for (; view->input < view->plan->input_count; view->input++) {
+        const CursorOptions options = {
+            .sample = view->request.sample, .seen = view->seen, .progress = view->request.progress};
+        if (!view->cursor && !(view->cursor = cursor_open(view->plan, view->input, options, problems)))
+            return READ_FAILED;
+        const ReadStatus status = cursor_next(view->cursor, rows, problems);
+        if (status != READ_END)
+            return status;
+        g_clear_pointer(&view->cursor, cursor_close);
+        view->has_warned_of_short_rows = false;
+    }
+    return READ_END;
+}
+
+static ReadStatus fetch(Reader *reader, Batch *batch, Problems *problems)
+{
+    ViewReader *view = (ViewReader *)reader;
+    g_autoptr(Problems) own = problems_new();
+    const Rows *rows = NULL;
+    ReadStatus status;
+    // A sample needs rows, however many the view's filter lets by first.
+    while ((status = next_rows(view, &rows, own)) == READ_BATCH) {
+        warn_of_short_rows(view, rows->batch, own);
+        if (rows->kept_count > 0 || rows->batch->bad_rows->len > 0)
+            break;
+    }
+    view_pass_on(view->request.location, own, problems);
+    if (status == READ_BATCH) {
+        batch->start.line = view->row + 1;
+        copy_rows(view, rows, batch);
+        copy_bad_rows(view, rows->batch, batch);
+    }
+    return status;
+}
+
+static void close_reader(Reader *reader)
+{
+    ViewReader *view = (ViewReader *)reader;
+    g_clear_pointer(&view->cursor, cursor_close);
+    g_clear_pointer(&view->seen, distinct_free);
+    plan_unref(view->plan);
+    g_free(view);
+}
+
+static Reader *open_reader(const ReadRequest *request, Shape *shape, Problems *problems)
+{
+    static const ReaderOps ops = {.fetch = fetch, .close = close_reader};
+    Plan *plan =
+        request->known ? plan_ref(plan_in(request->known)) : view_plan(request->location, request->progress, problems);
+    if (!plan)
+        return NULL;
+    if (!request->known)
+        fill_shape(shape, plan);
+    const ViewReader view = {{&ops}, *request, plan, plan->distinct->len > 0 ? distinct_new() : NULL};
+    return g_memdup2(&view, sizeof view);
+}
+
+const Format view_format = {
+    .name = "recipe", .endings = (const char *const[]){".yaml", ".yml", NULL}, .open_reader = open_reader};

@@ -1,0 +1,13 @@
+/* A view: a recipe that is read as an input. view_format is its reader. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* Loads a view's recipe and settles its plan, adding what that has to say to `problems`. NULL if it cannot be run. */
+Plan *view_plan(const Location *view, const Progress *progress, Problems *problems);
+/* Adds the view's problems to those of the run that reads it. */
+void view_pass_on(const Location *view, const Problems *own, Problems *problems);
+
+/* Adds the Location of all that an input reads: its own and, for a sampled view, that of its inputs at any depth.
+ * The input owns them. */
+void view_list_sources(const Input *input, GPtrArray *locations);
