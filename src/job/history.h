@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     char *label;
     char *path; /* as messages name it */
+    char *file; /* absolute, if it is a file of lines; else NULL */
     Tally tally;
 } JobInput;
 
@@ -38,6 +39,7 @@ typedef struct {
     JobRun run;
     GArray *inputs;     /* of JobInput, in stacking order; only the first few thousand */
     Problems *problems; /* grouped; there once it has ended */
+    GBytes *order;      /* for order_unpack */
 } JobLog;
 
 /* A new array of JobRun, newest first; or NULL. */
@@ -52,3 +54,9 @@ const char *job_status_name(JobStatus status);
 double job_fraction(const JobRun *run);
 /* "9 rows, 6 columns", "61%, 0:27 left" or why it failed; safe for a terminal. The caller frees it. */
 char *job_summary(const JobRun *run);
+/* "2026-03-04 09:30", in local time. The caller frees it. */
+char *job_time(int64_t unix_seconds);
+/* The whole of a log as lines of text, safe for a terminal. The caller frees it. */
+char *job_log_text(const JobLog *log);
+/* The file of lines that a message of the log points into, or NULL. */
+const char *job_log_file(const JobLog *log, const Problem *message);

@@ -24,3 +24,5 @@ char *schedule_add(const char *recipe_file, const Recipe *overrides, const char 
 bool schedule_remove(const char *name, Problems *problems);
 /* A new array of Schedule, empty where no cron is installed; or NULL. */
 GArray *schedule_list(Problems *problems);
+/* Adds a warning if no cron is running. */
+void schedule_warn_if_idle(Problems *problems);

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct JobWatch JobWatch;
 
-/* `changed` is called on the watch's thread whenever there is a new snapshot. */
+/* `changed` is called on the watch's thread whenever there is a new snapshot. It must not call the watch. */
 JobWatch *job_watch_new(void (*changed)(void *data), void *data);
 void job_watch_free(JobWatch *watch);
 /* Chooses the run whose log is wanted, and looks again at once. */

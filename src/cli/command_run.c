@@ -1,0 +1,184 @@
+/* rowstack run: a recipe as a job. */
+#include "cli/command_run.h"
+
+#include "cli/print.h"
+#include "cli/runner.h"
+#include "cli/side_files.h"
+#include "job/handover.h"
+#include "job/loaded.h"
+#include "job/recording.h"
+#include "job/store.h"
+#include "recipe/paths.h"
+
+#include <unistd.h>
+
+typedef struct {
+    RunObserver observer;
+    const Recipe *recipe;
+    const char *file; /* whose job it is, or NULL */
+    const Handover *handover;
+    Recording *recording; /* NULL if the history cannot be written */
+    Loaded *loaded;
+    Problems *problems; /* those that are not the outcome's */
+} Job;
+
+static void note_receipt(RunObserver *observer, const Plan *plan, const Receipt *so_far)
+{
+    const Job *job = (Job *)observer;
+    if (job->recording)
+        recording_note_receipt(job->recording, plan, so_far);
+}
+
+static bool note_loaded(RunObserver *observer, const Plan *plan, const char *evidence, Problems *problems)
+{
+    return loaded_note(((Job *)observer)->loaded, plan->survey, evidence, problems);
+}
+
+/* For what goes wrong around a run that is sound in itself. */
+static void warn(Job *job, const Problems *troubles, const char *consequence)
+{
+    const Problem *error = problems_error(troubles);
+    if (error)
+        problem_set_remedy(
+            problems_add(job->problems, SEVERITY_WARNING, error->topic, error->file, 0, "%s", error->cause), "%s",
+            consequence);
+}
+
+/* Recipes in two folders are two jobs if they share no more than their file's name. */
+static bool claim(const Job *job, const char *name)
+{
+    g_autoptr(Recipe) unnamed = recipe_copy(job->recipe);
+    recipe_remove(unnamed, OPT_NAME, NULL);
+    g_autofree char *default_name = job_name(unnamed, job->file);
+    g_autofree char *place = strcmp(name, default_name) == 0 ? path_absolute(job->file ? job->file : name) : NULL;
+    g_autofree char *lock = g_strconcat("job ", name, "\n", place, NULL);
+    return job->handover->locks < 0 || lock_take(job->handover->locks, lock, false) ||
+           problems_fail(job->problems, NULL, "the job \"%s\" is still running; \"rowstack jobs\" shows it", name);
+}
+
+static bool leave_out_loaded(Job *job, const char *name, Survey *survey)
+{
+    if (job->handover->locks < 0)
+        return problems_fail(job->problems, NULL, "--only-new cannot go on without its record of loaded files");
+    job->loaded = loaded_open(name, job->file, survey->destination, job->handover->locks, job->problems);
+    job->observer.before_commit = note_loaded;
+    return job->loaded && loaded_sift(job->loaded, survey, runner_catch_signals(), job->problems);
+}
+
+/* The target is left alone, but a report must not be the last run's. */
+static Outcome *load_nothing(const Job *job, const Survey *survey)
+{
+    if (!side_files_check(job->recipe, survey, job->problems))
+        return NULL;
+    Outcome *outcome = g_new(Outcome, 1);
+    *outcome = (Outcome){RUN_DONE, plan_build(job->recipe, survey), .problems = problems_new()};
+    side_files_write(job->recipe, outcome);
+    return outcome;
+}
+
+/* NULL if it is refused before it starts. */
+static Outcome *carry_out(Job *job)
+{
+    g_autofree char *name = job_name(job->recipe, job->file);
+    if (!claim(job, name))
+        return NULL;
+    g_autoptr(Survey) pipes = handover_pipes(job->handover);
+    g_autoptr(Survey) survey = survey_new(job->recipe, pipes);
+    // A survey with an error fails the run, which then says why.
+    const bool sifts =
+        recipe_has(job->recipe, OPT_ONLY_NEW) && !problems_error(survey->problems) && survey_size(survey);
+    if (sifts && !leave_out_loaded(job, name, survey))
+        return NULL;
+    if (sifts && survey_size(survey) == 0)
+        return load_nothing(job, survey);
+    Outcome *outcome = runner_run(job->recipe, survey, &job->observer);
+    g_autoptr(Problems) troubles = problems_new();
+    if (job->loaded && !loaded_settle(job->loaded, outcome->status == RUN_DONE, troubles))
+        warn(job, troubles, "the next run will look whether the rows arrived");
+    return outcome;
+}
+
+static void record_end(Job *job, const Outcome *outcome)
+{
+    g_autoptr(Problems) messages = problems_new(), troubles = problems_new();
+    problems_extend(messages, job->problems);
+    if (outcome) {
+        problems_extend(messages, outcome->problems);
+        recording_note_receipt(job->recording, outcome->plan, &outcome->receipt);
+    }
+    const RunStatus status = outcome ? outcome->status : runner_catch_signals()->cancelled ? RUN_CANCELLED : RUN_FAILED;
+    if (!recording_finish(g_steal_pointer(&job->recording), status, messages, troubles))
+        warn(job, troubles, "the history will list this run as failed");
+}
+
+static ExitStatus conclude(const Job *job, const Outcome *outcome)
+{
+    if (!outcome)
+        return print_refusal(job->problems);
+    print_problems(job->problems);
+    if (outcome->status != RUN_DONE || outcome->plan->input_count > 0)
+        return runner_conclude(outcome);
+    print_problems(outcome->problems);
+    if (isatty(STDERR_FILENO))
+        print_remark("nothing new to load");
+    return STATUS_DONE;
+}
+
+/* Enters the run in the history, unless the process that handed it over has. */
+static ExitStatus run_job(Handover *handover, const char *file)
+{
+    g_autoptr(Problems) problems = problems_new(), troubles = problems_new();
+    Progress *progress = runner_catch_signals();
+    g_autoptr(Recipe) recipe = order_recipe(handover->order, problems);
+    Job job = {{note_receipt}, recipe, file, handover, .problems = problems};
+    if (!recipe && !handover->id && refusal_status(problems) == STATUS_USAGE)
+        return print_refusal(problems);
+    if (!handover->id && (handover->locks = locks_open(troubles)) >= 0) {
+        g_autofree char *folder = g_get_current_dir();
+        handover->id = recording_enter(handover->order, recipe, folder, handover->locks, troubles);
+    }
+    job.recording = handover->id ? recording_start(handover->id, progress, troubles) : NULL;
+    warn(&job, troubles, "this run is not recorded");
+
+    g_autoptr(Outcome) outcome = recipe ? carry_out(&job) : NULL;
+    loaded_free(job.loaded);
+    if (job.recording)
+        record_end(&job, outcome);
+    return conclude(&job, outcome);
+}
+
+ExitStatus command_run_recipe(const Recipe *recipe, const char *file)
+{
+    g_auto(Handover) handover = {.order = order_new(NULL, recipe), .locks = -1};
+    g_autofree char *name = job_name(recipe, file);
+    if (file)
+        recipe_add(handover.order->settings, (Setting){OPT_NAME, .value = name});
+    return run_job(&handover, file);
+}
+
+Recipe *command_overrides(const Recipe *arguments, const char **recipe_file)
+{
+    Recipe *overrides = recipe_copy(arguments);
+    size_t after = 0;
+    *recipe_file = recipe_next(arguments, OPT_INPUTS, &after)->value;
+    recipe_remove_at(overrides, after - 1);
+    recipe_remove(overrides, OPT_EVERY, NULL);
+    recipe_remove(overrides, OPT_AT, NULL);
+    recipe_remove(overrides, OPT_CRON, NULL);
+    return overrides;
+}
+
+ExitStatus command_run(const Recipe *arguments)
+{
+    g_auto(Handover) handover = {.locks = -1};
+    if (handover_is_waiting()) {
+        g_autoptr(Problems) problems = problems_new();
+        if (!handover_receive(&handover, problems))
+            return print_refusal(problems);
+    } else {
+        const char *file = NULL;
+        g_autoptr(Recipe) overrides = command_overrides(arguments, &file);
+        handover.order = order_new(file, overrides);
+    }
+    return run_job(&handover, handover.order->recipe_file);
+}

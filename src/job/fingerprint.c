@@ -1,0 +1,63 @@
+#include "job/fingerprint.h"
+
+#include "format/format.h"
+#include "input/stream.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { READ_SIZE = 1 << 17 };
+
+char *fingerprint_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    // Without the device, whose number may differ after a restart.
+    return g_strdup_printf("%ju %jd %jd.%09ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                           (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+char *fingerprint_content(const Location *location, const Progress *progress, Problems *problems)
+{
+    g_autoptr(Stream) stream = stream_open(location, (StreamOptions){.progress = progress}, problems);
+    if (!stream)
+        return NULL;
+    g_autofree char *block = g_malloc(READ_SIZE);
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_128bits_reset(&state);
+    ssize_t size = 0;
+    while (!progress_cancelled(progress) && (size = stream_fill(stream, block, READ_SIZE, problems)) > 0)
+        XXH3_128bits_update(&state, block, (size_t)size);
+    if (size >= 0 && progress_cancelled(progress))
+        problems_add(problems, SEVERITY_ERROR, TOPIC_CANCELLED, NULL, 0, "cancelled");
+    if (size < 0 || progress_cancelled(progress))
+        return NULL;
+    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    return g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+}
+
+static bool has_write_ahead_log(const Location *location)
+{
+    g_autofree char *path = g_strconcat(location->path, "-wal", NULL);
+    struct stat status;
+    return location->format->is_database && stat(path, &status) == 0 && status.st_size > 0;
+}
+
+bool fingerprint_is_possible(const Location *location, Problems *problems)
+{
+    const char *sort = location->spool                    ? "a pipe"
+                       : location->format == &view_format ? "a view"
+                       : path_is_url(location->path)      ? "a server's table"
+                       : has_write_ahead_log(location)    ? "a database in use"
+                                                          : NULL;
+    if (sort)
+        problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_INPUT, location->shown, 0,
+                                        "--only-new cannot tell what is new in %s", sort),
+                           "give it files, or leave it out and use --mode upsert");
+    return !sort;
+}

@@ -1,0 +1,26 @@
+/* --only-new: which files a job has loaded into its target.
+ *
+ * The files of a run are noted just before its commit, with evidence by which to tell later whether that happened. So
+ * a run may be killed at any point, and the next one loads each file exactly once.
+ *
+ * Order: loaded_open; loaded_sift; loaded_note, from RunObserver.before_commit; loaded_settle. */
+#pragma once
+
+#include "survey/survey.h"
+
+typedef struct Loaded Loaded;
+
+/* Runs count as one job's if they share the target and either the name or the recipe file (or NULL). Takes a lock
+ * through `locks`, and settles what a killed run left open. */
+Loaded *loaded_open(const char *name, const char *recipe_file, Destination *destination, int locks, Problems *problems);
+void loaded_free(Loaded *loaded);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
+
+/* Takes the inputs that were loaded before out of the survey. Refuses if one of them has changed since. */
+bool loaded_sift(Loaded *loaded, Survey *survey, const Progress *progress, Problems *problems);
+/* `written` is the survey that the run followed. Refuses if one of its files changed while it was read. */
+bool loaded_note(Loaded *loaded, const Survey *written, const char *evidence, Problems *problems);
+bool loaded_settle(Loaded *loaded, bool is_committed, Problems *problems);
+
+/* Makes every file new to the job again. Refuses a name that has loaded none. */
+bool loaded_forget(const char *name, uint64_t *file_count, Problems *problems);

@@ -1,0 +1,223 @@
+#include "job/recording.h"
+
+#include "job/history_tables.h"
+#include "recipe/paths.h"
+
+/* The bounds of the history. A frequent job does not push out the runs of a rare one. */
+enum { RUNS_KEPT = 1000, RUNS_KEPT_OF_A_JOB = 100, RUNS_WITH_INPUTS = 100, INPUTS_KEPT = 2000, MESSAGES_KEPT = 200 };
+enum { BEAT_MICROSECONDS = 200 * 1000 };
+
+/* The run's receipt, as far as the history keeps it. */
+typedef struct {
+    Plan *plan;
+    Receipt receipt;
+    Tally inputs[INPUTS_KEPT];
+} Noted;
+
+struct Recording {
+    JobId id;
+    Store *store;
+    Progress *progress;
+    GThread *thread;
+
+    GMutex mutex;
+    GCond finishing;
+    bool is_finishing;
+    Noted latest;
+
+    /* The thread's own. */
+    Noted taken;
+    Tally stored[INPUTS_KEPT];
+    size_t stored_count;
+    Phase phase;
+    int64_t phase_started;
+};
+
+static char *target_of(const Recipe *recipe)
+{
+    const Setting *output = recipe ? recipe_find(recipe, OPT_OUTPUT) : NULL;
+    g_autofree char *path = output ? setting_path(output) : NULL;
+    return path && strcmp(path, "-") != 0 ? path_without_password(path) : NULL;
+}
+
+static void forget_old_runs(Store *store, JobId id, const char *name, int locks)
+{
+    static const char select_old[] =
+        "SELECT id FROM (SELECT id FROM runs ORDER BY id DESC LIMIT -1 OFFSET ?) UNION "
+        "SELECT id FROM (SELECT id FROM runs WHERE name = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
+    sqlite3_stmt *old = store_query(store, select_old, WITH(NUMBER(RUNS_KEPT), TEXT(name), NUMBER(RUNS_KEPT_OF_A_JOB)));
+    while (store_step(store, old))
+        if (!lock_is_taken(locks, history_lock_name(sqlite3_column_int64(old, 0)).text))
+            store_run(store, "DELETE FROM runs WHERE id = ?", WITH(NUMBER(sqlite3_column_int64(old, 0))));
+    store_run(store, "DELETE FROM inputs WHERE run <= ?", WITH(NUMBER(id - RUNS_WITH_INPUTS)));
+}
+
+JobId recording_enter(const JobOrder *order, const Recipe *recipe, const char *folder, int locks, Problems *problems)
+{
+    g_autoptr(Store) store = store_open(&history_schema, problems);
+    if (!store)
+        return 0;
+    g_autofree char *name = job_name(recipe ? recipe : order->settings, order->recipe_file);
+    g_autofree char *target = target_of(recipe);
+    g_autofree char *file = order->recipe_file ? path_absolute(order->recipe_file) : NULL;
+    g_autoptr(GBytes) packed = order_pack(order, PASSWORDS_LEFT_OUT);
+    const Slice bytes = {g_bytes_get_data(packed, NULL), g_bytes_get_size(packed)};
+
+    store_begin_writing(store);
+    store_run(store,
+              "INSERT INTO runs (name, recipe_file, folder, target, status, started) VALUES (?, ?, ?, ?, 'running', ?)",
+              WITH(TEXT(name), TEXT(file), TEXT(folder), TEXT(target), NUMBER(g_get_real_time())));
+    const JobId id = store_run(store, "SELECT last_insert_rowid()", NULL);
+    store_run(store, "INSERT INTO orders VALUES (?, ?)", WITH(NUMBER(id), BYTES(bytes)));
+    forget_old_runs(store, id, name, locks);
+    lock_take(locks, history_lock_name(id).text, false);
+    return store_end(store, problems) ? id : 0;
+}
+
+static size_t kept_count(const Receipt *receipt)
+{
+    return MIN(receipt->input_count, INPUTS_KEPT);
+}
+
+static void note(Noted *noted, const Plan *plan, const Receipt *receipt, const Tally *inputs)
+{
+    g_autoptr(Plan) earlier = noted->plan;
+    noted->plan = plan_ref((Plan *)plan);
+    noted->receipt = *receipt;
+    noted->receipt.input_count = plan->input_count;
+    // A run that was refused early has counted nothing.
+    for (size_t i = 0; i < kept_count(&noted->receipt); i++)
+        noted->inputs[i] = i < receipt->input_count ? inputs[i] : (Tally){0};
+}
+
+void recording_note_receipt(Recording *recording, const Plan *plan, const Receipt *receipt)
+{
+    g_mutex_lock(&recording->mutex);
+    note(&recording->latest, plan, receipt, receipt->inputs);
+    g_mutex_unlock(&recording->mutex);
+}
+
+static void store_inputs(Recording *recording)
+{
+    const Noted *noted = &recording->taken;
+    for (size_t i = 0; i < kept_count(&noted->receipt); i++) {
+        const Input *input = survey_input(noted->plan->survey, i);
+        if (i < recording->stored_count && memcmp(&recording->stored[i], &noted->inputs[i], sizeof(Tally)) == 0)
+            continue;
+        recording->stored[i] = noted->inputs[i];
+        const Location *location = input->location;
+        g_autofree char *file = location->format->joins && !location->spool ? path_absolute(location->path) : NULL;
+        store_run(recording->store, "REPLACE INTO inputs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  WITH(NUMBER(recording->id), NUMBER(i), TEXT(input->label), TEXT(location->shown), TEXT(file),
+                       TALLY_PARAMETERS(noted->inputs[i])));
+    }
+    recording->stored_count = kept_count(&noted->receipt);
+}
+
+static void store_progress(Recording *recording)
+{
+    g_mutex_lock(&recording->mutex);
+    if (recording->latest.plan)
+        note(&recording->taken, recording->latest.plan, &recording->latest.receipt, recording->latest.inputs);
+    g_mutex_unlock(&recording->mutex);
+
+    const Progress *progress = recording->progress;
+    if (progress->phase != recording->phase) {
+        recording->phase = progress->phase;
+        recording->phase_started = g_get_real_time() - BEAT_MICROSECONDS / 2;
+    }
+    const Noted *noted = &recording->taken;
+    store_run(recording->store,
+              "UPDATE runs SET (phase, phase_started, bytes_done, bytes_total, current_input, input_count, columns,"
+              " " TALLY_COLUMNS ") = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+              WITH(NUMBER(recording->phase), NUMBER(recording->phase_started), NUMBER(progress->bytes_done),
+                   NUMBER(progress->bytes_total), NUMBER(noted->receipt.current_input),
+                   NUMBER(noted->receipt.input_count), NUMBER(noted->plan ? noted->plan->width : 0),
+                   TALLY_PARAMETERS(noted->receipt.total), NUMBER(recording->id)));
+    store_inputs(recording);
+}
+
+static bool wait_for_beat(Recording *recording)
+{
+    const int64_t deadline = g_get_monotonic_time() + BEAT_MICROSECONDS;
+    g_mutex_lock(&recording->mutex);
+    while (!recording->is_finishing && g_cond_wait_until(&recording->finishing, &recording->mutex, deadline))
+        continue;
+    const bool goes_on = !recording->is_finishing;
+    g_mutex_unlock(&recording->mutex);
+    return goes_on;
+}
+
+static gpointer beat(gpointer data)
+{
+    Recording *recording = data;
+    while (wait_for_beat(recording)) {
+        store_begin_writing(recording->store);
+        if (store_run(recording->store, "SELECT cancel FROM runs WHERE id = ?", WITH(NUMBER(recording->id))))
+            recording->progress->cancelled = true;
+        store_progress(recording);
+        // A missed beat is made up for by the next.
+        g_autoptr(Problems) ignored = problems_new();
+        if (!store_end(recording->store, ignored))
+            recording->stored_count = 0;
+    }
+    return NULL;
+}
+
+Recording *recording_start(JobId id, Progress *progress, Problems *problems)
+{
+    Store *store = store_open(&history_schema, problems);
+    if (!store)
+        return NULL;
+    Recording *recording = g_new0(Recording, 1);
+    recording->id = id;
+    recording->store = store;
+    recording->progress = progress;
+    g_mutex_init(&recording->mutex);
+    g_cond_init(&recording->finishing);
+    recording->thread = g_thread_new("recording", beat, recording);
+    return recording;
+}
+
+static void store_end_of_run(Recording *recording, JobStatus status, const Problems *messages)
+{
+    g_autoptr(Problems) grouped = problems_group(messages);
+    const Problem *first_error = problems_error(grouped);
+    size_t warnings = 0, stored[SEVERITY_ERROR + 1] = {0};
+    for (size_t i = 0; i < grouped->len; i++) {
+        const Problem *problem = problems_at(grouped, i);
+        warnings += problem->severity == SEVERITY_WARNING;
+        if (stored[problem->severity]++ < MESSAGES_KEPT)
+            store_run(recording->store, "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                      WITH(NUMBER(recording->id), NUMBER(i), TEXT(severity_name(problem->severity)),
+                           TEXT(problem->file), NUMBER(problem->line), TEXT(problem->cause), TEXT(problem->remedy),
+                           NUMBER(problem->other_files), TEXT(topic_name(problem->topic)), TEXT(problem->column)));
+    }
+    g_autofree char *error = status == JOB_FAILED && first_error ? problem_describe(first_error) : NULL;
+    store_run(recording->store, "UPDATE runs SET (status, ended, error, warnings) = (?, ?, ?, ?) WHERE id = ?",
+              WITH(TEXT(job_status_name(status)), NUMBER(g_get_real_time()), TEXT(error), NUMBER(warnings),
+                   NUMBER(recording->id)));
+}
+
+bool recording_finish(Recording *recording, RunStatus status, const Problems *messages, Problems *problems)
+{
+    g_mutex_lock(&recording->mutex);
+    recording->is_finishing = true;
+    g_cond_signal(&recording->finishing);
+    g_mutex_unlock(&recording->mutex);
+    g_thread_join(recording->thread);
+
+    const bool was_stopped = status == RUN_CANCELLED || status == RUN_CUT_SHORT;
+    store_begin_writing(recording->store);
+    store_progress(recording);
+    store_end_of_run(recording, status == RUN_DONE ? JOB_DONE : was_stopped ? JOB_CANCELLED : JOB_FAILED, messages);
+    const bool is_recorded = store_end(recording->store, problems);
+
+    store_close(recording->store);
+    g_clear_pointer(&recording->latest.plan, plan_unref);
+    g_clear_pointer(&recording->taken.plan, plan_unref);
+    g_mutex_clear(&recording->mutex);
+    g_cond_clear(&recording->finishing);
+    g_free(recording);
+    return is_recorded;
+}

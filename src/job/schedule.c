@@ -1,0 +1,227 @@
+#include "job/schedule.h"
+
+#include "base/install.h"
+#include "job/crontab.h"
+#include "job/job.h"
+#include "job/order.h"
+#include "job/store.h"
+#include "recipe/command_line.h"
+#include "recipe/paths.h"
+#include "recipe/yaml.h"
+
+#include <unistd.h>
+
+/* A line is: CRON [cd FOLDER &&] [VARIABLE=VALUE]... PROGRAM run RECIPE --name NAME [OPTION]... MARK */
+static const char mark[] = " # rowstack job";
+/* Vixie's cron and its heirs cut or refuse a longer command. */
+enum { LONGEST_COMMAND = 998 };
+
+static void schedule_clear(Schedule *schedule)
+{
+    g_free(schedule->name);
+    g_free(schedule->cron);
+    g_free(schedule->recipe_file);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Schedule, schedule_clear)
+
+/* False for a line that is not ours, or that the user has made a comment. */
+static bool parse_line(const char *line, Schedule *schedule)
+{
+    const char *start = line + strspn(line, " \t"), *end = start;
+    g_autofree char *trimmed = g_strchomp(g_strdup(line));
+    if (*start == '#' || !g_str_has_suffix(trimmed, mark))
+        return false;
+    for (int fields = *start == '@' ? 1 : 5; fields > 0; fields--) {
+        end += strspn(end, " \t");
+        end += strcspn(end, " \t");
+    }
+    g_auto(GStrv) words = crontab_words(end);
+    for (char **word = words; word && word[0] && word[1] && word[2] && word[3]; word++) {
+        if (strcmp(word[0], "run") == 0 && strcmp(word[2], "--name") == 0) {
+            *schedule = (Schedule){g_strdup(word[3]), g_strndup(start, (gsize)(end - start)), g_strdup(word[1])};
+            return true;
+        }
+    }
+    return false;
+}
+
+GArray *schedule_list(Problems *problems)
+{
+    g_auto(GStrv) lines = cron_is_installed() ? crontab_read(problems) : g_new0(char *, 1);
+    if (!lines)
+        return NULL;
+    GArray *schedules = g_array_new(false, false, sizeof(Schedule));
+    g_array_set_clear_func(schedules, (GDestroyNotify)schedule_clear);
+    Schedule schedule;
+    for (char **line = lines; *line; line++)
+        if (parse_line(*line, &schedule))
+            g_array_append_val(schedules, schedule);
+    return schedules;
+}
+
+static bool refuse_unknown(const char *name, const GString *others, Problems *problems)
+{
+    return problems_fail(problems, NULL, "no job named \"%s\" is scheduled%s%s", name,
+                         others->len ? "; there are: " : "", others->str);
+}
+
+/* Puts `new_line` in place of the job's line, or at the end; NULL removes it. */
+static bool rewrite_crontab(const char *name, const char *recipe_file, const char *new_line, Problems *problems)
+{
+    g_auto(GStrv) lines = crontab_read(problems);
+    if (!lines)
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) others = g_string_new(NULL);
+    bool is_found = false;
+    for (char **line = lines; *line; line++) {
+        g_auto(Schedule) old = {0};
+        if (!parse_line(*line, &old) || strcmp(old.name, name) != 0) {
+            g_string_append_printf(text, "%s\n", *line);
+            if (old.name)
+                g_string_append_printf(others, "%s%s", others->len ? ", " : "", old.name);
+            continue;
+        }
+        if (new_line && strcmp(old.recipe_file, recipe_file) != 0 && access(old.recipe_file, F_OK) == 0)
+            return problems_fail(problems, NULL,
+                                 "the job \"%s\" already runs %s; give another --name, or unschedule it", name,
+                                 old.recipe_file);
+        if (new_line && !is_found)
+            g_string_append_printf(text, "%s\n", new_line);
+        is_found = true;
+    }
+    if (!is_found && !new_line)
+        return refuse_unknown(name, others, problems);
+    if (!is_found)
+        g_string_append_printf(text, "%s\n", new_line);
+    return crontab_write(text->str, problems);
+}
+
+static bool change_crontab(const char *name, const char *recipe_file, const char *new_line, Problems *problems)
+{
+    if (!cron_is_installed())
+        return problems_fail(problems, NULL,
+                             "cron is not installed: there is no crontab on PATH; install cron or cronie");
+    const int locks = locks_open(problems);
+    if (locks < 0)
+        return false;
+    lock_take(locks, "crontab", true);
+    const bool is_changed = rewrite_crontab(name, recipe_file, new_line, problems);
+    close(locks);
+    return is_changed;
+}
+
+bool schedule_remove(const char *name, Problems *problems)
+{
+    return change_crontab(name, NULL, NULL, problems);
+}
+
+static void add_word(GString *command, const char *before, const char *word)
+{
+    g_autofree char *quoted = crontab_word(word);
+    g_string_append_printf(command, " %s%s", before, quoted);
+}
+
+/* cron sets next to nothing, and the run must find the same history, and Spark. */
+static void add_variables(GString *command, const Recipe *recipe)
+{
+    const bool uses_spark = recipe_choice(recipe, OPT_ENGINE) == ENGINE_SPARK;
+    const char *const variables[] = {"XDG_STATE_HOME", uses_spark ? "PATH" : NULL, "JAVA_HOME", "SPARK_HOME", NULL};
+    for (const char *const *variable = variables; *variable; variable++) {
+        g_autofree char *assignment = g_strconcat(*variable, "=", NULL);
+        const char *value = g_getenv(*variable);
+        if (value && *value)
+            add_word(command, assignment, value);
+    }
+}
+
+static bool has_paths(const Recipe *recipe)
+{
+    for (size_t i = 0; i < recipe_size(recipe); i++)
+        if (option_get(recipe_at(recipe, i)->option)->takes == TAKES_PATH)
+            return true;
+    return false;
+}
+
+static char *line_for(const JobOrder *order, const Recipe *recipe, const char *name, const char *cron,
+                      Problems *problems)
+{
+    g_autofree char *program = install_program_path();
+    g_autofree char *file = path_absolute(order->recipe_file);
+    g_autoptr(GString) command = g_string_new(NULL);
+    if (has_paths(order->settings)) {
+        g_autofree char *folder = g_get_current_dir();
+        add_word(command, "cd ", folder);
+        g_string_append(command, " &&");
+    }
+    add_variables(command, recipe);
+    add_word(command, "", program ? program : "rowstack");
+    add_word(command, "run ", file);
+    add_word(command, "--name ", name);
+    g_autoptr(Recipe) options = recipe_copy(order->settings);
+    recipe_remove(options, OPT_NAME, NULL);
+    g_auto(GStrv) arguments = recipe_arguments(options);
+    for (char **argument = arguments; *argument; argument++)
+        add_word(command, "", *argument);
+    g_string_append(command, mark);
+
+    if (strpbrk(command->str, "\r\n"))
+        problems_fail(problems, NULL, "a crontab cannot hold a path, name or option with a line break");
+    else if (command->len > LONGEST_COMMAND)
+        problems_fail(problems, NULL,
+                      "the command would be %zu bytes long, and cron takes %d; put options in the recipe, and the "
+                      "recipe at a shorter path",
+                      command->len, LONGEST_COMMAND);
+    else
+        return g_strconcat(cron, command->str, NULL);
+    return NULL;
+}
+
+static bool can_run_unattended(const Recipe *recipe, const char *file, Problems *problems)
+{
+    const char *output = recipe_text(recipe, OPT_OUTPUT);
+    if (!output || strcmp(output, "-") == 0)
+        return problems_fail(problems, file, "a scheduled run needs a target; add \"output:\" to the recipe");
+    RECIPE_EACH(input, recipe, OPT_INPUTS)
+        if (path_is_piped(input->value))
+            return problems_fail(problems, file, "a scheduled run has no pipe to read as %s", input->value);
+    return true;
+}
+
+void schedule_warn_if_idle(Problems *problems)
+{
+    if (!cron_may_be_running())
+        problem_set_remedy(problems_add(problems, SEVERITY_WARNING, TOPIC_GENERAL, NULL, 0,
+                                        "cron is not running, so no scheduled job will start"),
+                           "start the cron service");
+}
+
+static void warn_of_later_runs(const JobOrder *order, const Recipe *recipe, Problems *problems)
+{
+    const char *file = order->recipe_file;
+    if (recipe_runs_once(recipe))
+        problem_set_remedy(problems_add(problems, SEVERITY_WARNING, TOPIC_TARGET, file, 0,
+                                        "the mode is create, so every run that finds the target will refuse"),
+                           "set \"mode: replace\", or \"mode: append\" and \"only-new: true\"");
+    if (recipe_choice(recipe, OPT_MODE) == MODE_APPEND && !recipe_has(recipe, OPT_ONLY_NEW))
+        problem_set_remedy(
+            problems_add(problems, SEVERITY_WARNING, TOPIC_TARGET, file, 0, "every run will append all inputs again"),
+            "set \"only-new: true\" to load each file once");
+    recipe_note_passwords(order->settings, "the crontab", problems);
+    schedule_warn_if_idle(problems);
+}
+
+char *schedule_add(const char *recipe_file, const Recipe *overrides, const char *cron, Problems *problems)
+{
+    g_autoptr(JobOrder) order = order_new(recipe_file, overrides);
+    g_autoptr(Recipe) recipe = order_recipe(order, problems);
+    if (!recipe || !can_run_unattended(recipe, recipe_file, problems))
+        return NULL;
+    g_autofree char *name = job_name(recipe, recipe_file);
+    g_autofree char *file = path_absolute(recipe_file);
+    g_autofree char *line = line_for(order, recipe, name, cron, problems);
+    if (!line || !change_crontab(name, file, line, problems))
+        return NULL;
+    warn_of_later_runs(order, recipe, problems);
+    return g_steal_pointer(&name);
+}
