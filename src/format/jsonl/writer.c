@@ -69,7 +69,8 @@ static bool encode_lines(const WriteRequest *request, GBytes *keys, const Rows *
             const Slice key = slice_of(next_key);
             next_key += key.size + 1;
             buffer_append(out, key);
-            write_value(request->columns[column].type, rows->batch, rows_cell(rows, rows->kept[i], column), &check, out);
+            write_value(request->columns[column].type, rows->batch, rows_cell(rows, rows->kept[i], column), &check,
+                        out);
         }
         buffer_append(out, slice_of("}\n"));
     }

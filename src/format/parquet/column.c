@@ -3,7 +3,6 @@
 #include "value/date.h"
 #include "value/number.h"
 
-
 __extension__ typedef __int128 Wide;
 
 enum { SHORT_PRECISION = 18, ALIGNMENT = 16 };
@@ -70,11 +69,14 @@ static const char *known_native(Type type)
 
 Column column_for(Type type)
 {
-    Column column = {held_as(type), .scale = type.scale, .in_utc = type.zones == ZONE_UTC, .native = known_native(type)};
+    Column column = {held_as(type), .scale = type.scale, .in_utc = type.zones == ZONE_UTC,
+                     .native = known_native(type)};
     if (column.held_as == HELD_AS_DECIMAL) {
         const int digits = type.whole_digits + type.scale;
         const bool is_declared = type.native && g_str_has_prefix(type.native, "DECIMAL(") && digits > 0;
-        column.precision = (uint8_t)(is_declared ? digits : digits <= SHORT_PRECISION ? SHORT_PRECISION : DECIMAL_DIGITS);
+        column.precision = (uint8_t)(is_declared                 ? digits
+                                     : digits <= SHORT_PRECISION ? SHORT_PRECISION
+                                                                 : DECIMAL_DIGITS);
         g_snprintf(column.format, sizeof column.format, "d:%d,%d", column.precision, column.scale);
     } else {
         const bool has_zone = column.held_as == HELD_AS_MICROSECONDS && column.in_utc;
@@ -86,8 +88,8 @@ Column column_for(Type type)
 static bool parse_decimal(const Column *column, Slice text, Wide *value)
 {
     Number number;
-    if (!number_parse(text, MARK_POINT, &number) || number.whole.size != number.whole_digits || number.exponent.size > 0 ||
-        number.fraction.size > column->scale)
+    if (!number_parse(text, MARK_POINT, &number) || number.whole.size != number.whole_digits ||
+        number.exponent.size > 0 || number.fraction.size > column->scale)
         return false;
     const size_t whole_digits = slice_equal(number.whole, slice_of("0")) ? 0 : number.whole.size;
     if (whole_digits + column->scale > column->precision)

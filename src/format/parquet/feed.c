@@ -84,7 +84,8 @@ static void release_array(struct ArrowArray *array)
 static Block *block_new(const Feed *feed, Slice bytes, size_t rows)
 {
     Block *block = g_malloc(sizeof(Block) + feed->width * sizeof(ColumnArray));
-    *block = (Block){g_memdup2(bytes.data, bytes.size), bytes.size, rows, NULL, g_new(struct ArrowArray *, feed->width)};
+    *block =
+        (Block){g_memdup2(bytes.data, bytes.size), bytes.size, rows, NULL, g_new(struct ArrowArray *, feed->width)};
     for (size_t i = 0; i < feed->width; i++) {
         const ColumnBuffers at = ((const ColumnBuffers *)block->bytes)[i];
         ColumnArray *column = &block->columns[i];
@@ -123,9 +124,13 @@ static int get_next(ArrowStream *stream, struct ArrowArray *array)
         return ECANCELED;
     Block *block = g_queue_pop_head(&feed->waiting);
     if (block) {
-        *array = (struct ArrowArray){(int64_t)block->rows, .n_buffers = 1, .n_children = (int64_t)feed->width,
-                                     .buffers = &block->no_validity, .children = block->children,
-                                     .release = release_array, .private_data = block};
+        *array = (struct ArrowArray){(int64_t)block->rows,
+                                     .n_buffers = 1,
+                                     .n_children = (int64_t)feed->width,
+                                     .buffers = &block->no_validity,
+                                     .children = block->children,
+                                     .release = release_array,
+                                     .private_data = block};
         feed->waiting_bytes -= block->size;
         g_cond_broadcast(&feed->changed);
     }
@@ -155,7 +160,8 @@ Feed *feed_new(const Column *columns, size_t width)
     for (size_t i = 0; i < width; i++) {
         ColumnSchema *column = &feed->schemas[i];
         g_snprintf(column->name, sizeof column->name, "c%zu", i);
-        column->schema = (struct ArrowSchema){columns[i].format, column->name, .flags = ARROW_NULLABLE, .release = release_schema};
+        column->schema =
+            (struct ArrowSchema){columns[i].format, column->name, .flags = ARROW_NULLABLE, .release = release_schema};
         feed->children[i] = &column->schema;
     }
     return feed;

@@ -152,8 +152,10 @@ static bool add_row(const Chunk *chunk, size_t row, uint64_t line, Batch *batch)
         const size_t start = batch->text.size;
         values_write(values, row, most, &batch->text);
         const duckdb_type type = values->field->type;
-        const bool may_need_quotes = type == DUCKDB_TYPE_VARCHAR || type == DUCKDB_TYPE_BLOB || field_is_nested(values->field);
-        cells[i] = may_need_quotes ? batch_cell_since(batch, start) : (Cell){(uint32_t)start, (uint32_t)(batch->text.size - start)};
+        const bool may_need_quotes =
+            type == DUCKDB_TYPE_VARCHAR || type == DUCKDB_TYPE_BLOB || field_is_nested(values->field);
+        cells[i] = may_need_quotes ? batch_cell_since(batch, start)
+                                   : (Cell){(uint32_t)start, (uint32_t)(batch->text.size - start)};
     }
     return batch->text.size <= MIN(most, MOST_BATCH_TEXT);
 }
@@ -217,7 +219,8 @@ static bool start_query(ParquetReader *self, const Shape *shape, Problems *probl
     zones.in_utc = g_bytes_get_data(shape->memo, &zones.count);
     if (!hide_zones(self, zones, problems))
         return false;
-    g_autofree char *sql = g_strdup_printf("FROM read_parquet('%s', hive_partitioning = false)", fd_path(self->fd).text);
+    g_autofree char *sql =
+        g_strdup_printf("FROM read_parquet('%s', hive_partitioning = false)", fd_path(self->fd).text);
     if (duck.prepare(self->connection, sql, &self->statement) != DuckDBSuccess)
         return fail(self, duck.prepare_error(self->statement), problems);
     if (duck.execute_prepared_streaming(self->statement, &self->result) != DuckDBSuccess)

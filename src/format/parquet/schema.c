@@ -96,12 +96,11 @@ bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape 
 {
     shape->names = g_ptr_array_new_with_free_func(g_free);
     duckdb_result fields = {0}, file = {0};
-    const bool read =
-        check_magic(fd, shown, problems) &&
-        ask(connection, "SELECT name, num_children, precision, type, logical_type FROM parquet_schema", fd, shown,
-            &fields, problems) &&
-        read_fields(&fields, shown, shape, problems) &&
-        ask(connection, "SELECT num_rows FROM parquet_file_metadata", fd, shown, &file, problems);
+    const bool read = check_magic(fd, shown, problems) &&
+                      ask(connection, "SELECT name, num_children, precision, type, logical_type FROM parquet_schema",
+                          fd, shown, &fields, problems) &&
+                      read_fields(&fields, shown, shape, problems) &&
+                      ask(connection, "SELECT num_rows FROM parquet_file_metadata", fd, shown, &file, problems);
     shape->rows = read ? (uint64_t)MAX(duck.value_int64(&file, 0, 0), 0) : 0;
     duck.destroy_result(&fields);
     duck.destroy_result(&file);

@@ -249,7 +249,8 @@ static bool is_bare_in_json(const Values *values, size_t row)
         return true;
     if (field->type == DUCKDB_TYPE_FLOAT || field->type == DUCKDB_TYPE_DOUBLE)
         return isfinite(real_at(values, row));
-    return (field->type >= DUCKDB_TYPE_BOOLEAN && field->type <= DUCKDB_TYPE_UBIGINT) || field->type == DUCKDB_TYPE_DECIMAL;
+    return (field->type >= DUCKDB_TYPE_BOOLEAN && field->type <= DUCKDB_TYPE_UBIGINT) ||
+           field->type == DUCKDB_TYPE_DECIMAL;
 }
 
 static void write_json(const Values *values, size_t row, size_t most, Buffer *out)

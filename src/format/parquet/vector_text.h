@@ -27,7 +27,8 @@ static inline Slice values_bytes(const Values *values, size_t row)
 {
     const duckdb_string_t *string = (const duckdb_string_t *)values->data + row;
     const size_t size = string->value.inlined.length;
-    return (Slice){size <= sizeof string->value.inlined.inlined ? string->value.inlined.inlined : string->value.pointer.ptr, size};
+    return (Slice){
+        size <= sizeof string->value.inlined.inlined ? string->value.inlined.inlined : string->value.pointer.ptr, size};
 }
 
 /* Appends a value that is not null. A nested one is left unfinished once `out` is larger than `most`. */

@@ -26,7 +26,8 @@ static char *describe_misfit(const ParquetWriter *self, size_t column, Slice val
 {
     g_autofree char *excerpt = text_excerpt(value);
     const WriteColumn *output = &self->request->columns[column];
-    return g_strdup_printf("'%s' does not fit Parquet's %s column '%s'", excerpt, kind_name(output->type.kind), output->name);
+    return g_strdup_printf("'%s' does not fit Parquet's %s column '%s'", excerpt, kind_name(output->type.kind),
+                           output->name);
 }
 
 static void parquet_vet(const Writer *writer, Rows *rows)
@@ -52,12 +53,15 @@ static bool parquet_encode(const Writer *writer, const Rows *rows, Buffer *encod
         const size_t taken = column_encode(&self->columns[column], rows, column, encoded, &buffers);
         if (taken < rows->kept_count) {
             g_autofree char *cause = describe_misfit(self, column, rows_text(rows, rows->kept[taken], column));
-            problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, self->request->location->shown, 0, "%s", cause), "%s", KEEP_AS_TEXT);
+            problem_set_remedy(
+                problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, self->request->location->shown, 0, "%s", cause),
+                "%s", KEEP_AS_TEXT);
             return false;
         }
         ((ColumnBuffers *)encoded->data)[column] = buffers;
     }
-    return encoded->size <= INT32_MAX || problems_fail(problems, self->request->location->shown, "the rows are too large for Parquet");
+    return encoded->size <= INT32_MAX ||
+           problems_fail(problems, self->request->location->shown, "the rows are too large for Parquet");
 }
 
 static char *copy_statement(const ParquetWriter *self, size_t group_rows)
@@ -100,7 +104,8 @@ static void start_copy(ParquetWriter *self, size_t bytes_a_row)
 static bool await_copy(ParquetWriter *self, Problems *problems)
 {
     g_clear_pointer(&self->copier, g_thread_join);
-    return !self->error || duck_fail(problems, self->request->location->shown, self->request->fd, "write it", self->error);
+    return !self->error ||
+           duck_fail(problems, self->request->location->shown, self->request->fd, "write it", self->error);
 }
 
 static bool parquet_write(Writer *writer, const Rows *rows, const Buffer *encoded, Problems *problems)
@@ -158,8 +163,9 @@ static bool check_names(const WriteRequest *request, Problems *problems)
     for (size_t i = 0; i < request->width; i++) {
         const char *name = request->columns[i].name;
         if (!g_hash_table_add(seen, g_ascii_strdown(name, -1))) {
-            Problem *problem = problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, request->location->shown, 0,
-                                            "column '%s' differs from another only in letter case, so it cannot be written to Parquet", name);
+            Problem *problem = problems_add(
+                problems, SEVERITY_ERROR, TOPIC_TARGET, request->location->shown, 0,
+                "column '%s' differs from another only in letter case, so it cannot be written to Parquet", name);
             problem_set_column(problem, name);
             problem_set_remedy(problem, "rename it with --map");
             return false;

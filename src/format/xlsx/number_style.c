@@ -23,10 +23,10 @@ NumberStyle number_style_built_in(uint32_t id)
         uint32_t first, last;
         Shows shows;
     } ranges[] = {
-        {14, 17, SHOWS_DATE}, {18, 21, SHOWS_TIME},     {22, 22, SHOWS_TIMESTAMP}, {27, 31, SHOWS_DATE},
-        {32, 35, SHOWS_TIME}, {36, 36, SHOWS_DATE},     {45, 45, SHOWS_TIME},      {46, 46, SHOWS_DURATION},
-        {47, 47, SHOWS_TIME}, {50, 58, SHOWS_DATE},     {71, 74, SHOWS_DATE},      {75, 76, SHOWS_TIME},
-        {77, 77, SHOWS_TIMESTAMP}, {78, 78, SHOWS_TIME}, {79, 79, SHOWS_DURATION}, {80, 80, SHOWS_TIME},
+        {14, 17, SHOWS_DATE},      {18, 21, SHOWS_TIME}, {22, 22, SHOWS_TIMESTAMP}, {27, 31, SHOWS_DATE},
+        {32, 35, SHOWS_TIME},      {36, 36, SHOWS_DATE}, {45, 45, SHOWS_TIME},      {46, 46, SHOWS_DURATION},
+        {47, 47, SHOWS_TIME},      {50, 58, SHOWS_DATE}, {71, 74, SHOWS_DATE},      {75, 76, SHOWS_TIME},
+        {77, 77, SHOWS_TIMESTAMP}, {78, 78, SHOWS_TIME}, {79, 79, SHOWS_DURATION},  {80, 80, SHOWS_TIME},
         {81, 81, SHOWS_DATE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
@@ -86,7 +86,8 @@ static void write_day(int64_t serial, int64_t milliseconds, bool with_clock, Buf
     Date date = date_from_wall_seconds(days * SECONDS_A_DAY + milliseconds / 1000);
     if (serial == FIRST_SOUND_SERIAL - 1)
         date.day = 29;
-    const char fraction[] = {DIGITS[milliseconds / 100 % 10], DIGITS[milliseconds / 10 % 10], DIGITS[milliseconds % 10]};
+    const char fraction[] = {DIGITS[milliseconds / 100 % 10], DIGITS[milliseconds / 10 % 10],
+                             DIGITS[milliseconds % 10]};
     date.fraction = (Slice){fraction, milliseconds % 1000 == 0 ? 0 : sizeof fraction};
     date.clock = with_clock ? CLOCK_24 : CLOCK_NONE;
     date_write(&date, (DateStyle){0}, out);
@@ -118,7 +119,8 @@ static bool is_plain(Slice stored)
 {
     const char *digits = stored.data + (stored.data[0] == '-');
     const size_t whole = strspn(digits, DIGITS), scale = digits[whole] == '.' ? strspn(digits + whole + 1, DIGITS) : 0;
-    if (whole == 0 || (whole > 1 && digits[0] == '0') || digits + whole + (scale > 0) + scale != stored.data + stored.size)
+    if (whole == 0 || (whole > 1 && digits[0] == '0') ||
+        digits + whole + (scale > 0) + scale != stored.data + stored.size)
         return false;
     return scale == 0 || (whole + scale <= FLOAT_DIGITS && stored.data[stored.size - 1] != '0');
 }

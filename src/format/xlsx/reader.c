@@ -42,7 +42,8 @@ static GPtrArray *sheets_with_data(Workbook *workbook, const char *shown, Proble
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < workbook->sheets->len; i++) {
         const SheetSource source = {workbook, workbook_sheet(workbook, i), shown};
-        const ReadStatus status = source.sheet->part && !source.sheet->hidden ? find_a_value(&source, problems) : READ_END;
+        const ReadStatus status =
+            source.sheet->part && !source.sheet->hidden ? find_a_value(&source, problems) : READ_END;
         if (status == READ_FAILED)
             return NULL;
         if (status == READ_BATCH)
@@ -170,7 +171,8 @@ static ReadStatus sheet_fetch(Reader *reader, Batch *batch, Problems *problems)
     buffer_append(&batch->text, block.xml);
     batch->start = (Bookmark){.line = block.first_row};
     batch->is_last = blocks->ended;
-    const double share = (double)(blocks->stream->offset - (blocks->window.size - blocks->taken)) / (double)blocks->size.size;
+    const double share =
+        (double)(blocks->stream->offset - (blocks->window.size - blocks->taken)) / (double)blocks->size.size;
     reader->offset = (uint64_t)(share * (double)blocks->size.packed_size);
     return !blocks->ended || check_strings(&self->source, problems) ? READ_BATCH : READ_FAILED;
 }
@@ -183,7 +185,8 @@ static void add_bad_row(Batch *batch, const SheetCell *cells, size_t count)
             buffer_append_byte(&text, '\t');
         buffer_append(&text, batch_text(batch, cells[i].cell));
     }
-    char *cause = g_strdup_printf("a value stands in column %u, but the table has %u", cells[count - 1].column + 1, batch->width);
+    char *cause =
+        g_strdup_printf("a value stands in column %u, but the table has %u", cells[count - 1].column + 1, batch->width);
     batch_add_bad_row(batch, cells->row, cause, NULL, buffer_slice(&text));
 }
 

@@ -58,7 +58,7 @@ bool xlsx_check_rewrite(const Location *target, bool keeps_sheet, Problems *prob
     g_autoptr(Workbook) workbook = workbook_open(target, NULL, problems);
     if (!workbook)
         return false;
-    const Sheet *sheet = target->table                  ? workbook_find_sheet(workbook, target->table)
+    const Sheet *sheet = target->table                ? workbook_find_sheet(workbook, target->table)
                          : workbook->sheets->len == 1 ? workbook_sheet(workbook, 0)
                                                       : NULL;
     if (workbook->sheets->len > (sheet ? 1 : 0)) {

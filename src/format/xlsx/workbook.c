@@ -143,7 +143,8 @@ static Workbook *workbook_load(const Location *location, const Progress *progres
     if (fd < 0)
         return NULL;
     const char *table = location->table ? g_strrstr(location->shown, "::") : NULL;
-    g_autofree char *shown = g_strndup(location->shown, table ? (size_t)(table - location->shown) : strlen(location->shown));
+    g_autofree char *shown =
+        g_strndup(location->shown, table ? (size_t)(table - location->shown) : strlen(location->shown));
     g_autoptr(Workbook) workbook = g_atomic_rc_box_new0(Workbook);
     workbook->sheets = g_array_new(false, false, sizeof(Sheet));
     g_array_set_clear_func(workbook->sheets, sheet_clear);

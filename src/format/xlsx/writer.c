@@ -62,7 +62,9 @@ static bool date_as_numeric(Slice text, Numeric *numeric)
             return false;
     const double seconds = (double)date_wall_seconds(&date) + date_nanoseconds(&date) / 1e9;
     numeric->value = seconds / SECONDS_A_DAY + SERIAL_OF_1970;
-    numeric->format = date.clock == CLOCK_NONE ? FORMAT_DATE : date.fraction.size > 0 ? FORMAT_MILLISECONDS : FORMAT_SECONDS;
+    numeric->format = date.clock == CLOCK_NONE ? FORMAT_DATE
+                      : date.fraction.size > 0 ? FORMAT_MILLISECONDS
+                                               : FORMAT_SECONDS;
     return numeric->value >= FIRST_SOUND_SERIAL;
 }
 
@@ -70,7 +72,8 @@ static lxw_format *number_format(SheetWriter *self, int which)
 {
     if (!self->formats[which] && which != FORMAT_GENERAL) {
         static const char *const dates[] = {"yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "yyyy-mm-dd hh:mm:ss.000"};
-        g_autofree char *code = which >= FORMAT_DATE ? g_strdup(dates[which - FORMAT_DATE]) : g_strdup_printf("%.*f", which, 0.0);
+        g_autofree char *code =
+            which >= FORMAT_DATE ? g_strdup(dates[which - FORMAT_DATE]) : g_strdup_printf("%.*f", which, 0.0);
         self->formats[which] = workbook_add_format(self->book);
         format_set_num_format(self->formats[which], g_strdelimit(code, ",", '.'));
     }
@@ -128,8 +131,8 @@ static lxw_error put_value(SheetWriter *self, lxw_col_t column, Slice text)
 
 static bool succeeded(const SheetWriter *self, lxw_error error, Problems *problems)
 {
-    return error == LXW_NO_ERROR ||
-           problems_fail(problems, self->request->location->shown, "cannot write the workbook: %s", lxw_strerror(error));
+    return error == LXW_NO_ERROR || problems_fail(problems, self->request->location->shown,
+                                                  "cannot write the workbook: %s", lxw_strerror(error));
 }
 
 /* libxlsxwriter keeps the rows in a temporary file, and does not notice when that fails. */
@@ -188,7 +191,8 @@ static bool check_written(const SheetWriter *self, uint64_t row_bytes, Problems 
         part_is_whole(package, "xl/styles.xml", "</styleSheet>", details) &&
         part_is_whole(package, "xl/workbook.xml", "</workbook>", details))
         return true;
-    return problems_fail(problems, shown, "cannot write the whole workbook; its disk or %s may be full", g_get_tmp_dir());
+    return problems_fail(problems, shown, "cannot write the whole workbook; its disk or %s may be full",
+                         g_get_tmp_dir());
 }
 
 static bool sheet_finish(Writer *writer, Problems *problems)
@@ -264,7 +268,8 @@ static bool begin_sheet(SheetWriter *self, Problems *problems)
         return false;
     }
     self->sheet = self->book ? workbook_add_worksheet(self->book, name) : NULL;
-    return self->sheet ? put_header(self, problems) : problems_fail_errno(problems, location->shown, "make a temporary file");
+    return self->sheet ? put_header(self, problems)
+                       : problems_fail_errno(problems, location->shown, "make a temporary file");
 }
 
 Writer *xlsx_open_writer(const WriteRequest *request, Problems *problems)

@@ -1,0 +1,98 @@
+#include "format/compression.h"
+#include "input/stream.h"
+#include "tests/support/support.h"
+
+static const struct {
+    Compression compression;
+    const char *path;
+} KINDS[] = {{COMPRESSION_GZIP, "a.csv.gz"}, {COMPRESSION_ZSTD, "a.csv.zst"}};
+
+/* False if the file is refused, which must name it. */
+static bool unpack(const char *path, Slice packed, size_t read_size, Buffer *out)
+{
+    put_bytes(path, packed.data, packed.size);
+    g_autoptr(Location) location = location_new(path, path);
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Stream) stream = stream_open(location, (StreamOptions){0}, problems);
+    ssize_t got = -1;
+    while (stream && (got = stream_fill(stream, buffer_reserve(out, read_size), read_size, problems)) > 0)
+        out->size += (size_t)got;
+    if (got < 0)
+        assert_string_equal(problems_error(problems)->file, path);
+    return got == 0;
+}
+
+TEST(joined_blocks_read_as_one)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t round = 0; round < 20; round++) {
+        g_auto(Buffer) plain = {0};
+        g_auto(Buffer) packed = {0};
+        g_auto(Buffer) back = {0};
+        buffer_reserve(&plain, 1);
+        for (int block = 0; block < 5; block++) {
+            const size_t start = plain.size;
+            const int variety = g_rand_boolean(random) ? 256 : 3;
+            for (int size = g_rand_int_range(random, 0, 4) * g_rand_int_range(random, 0, 60000); size > 0; size--)
+                buffer_append_byte(&plain, (char)g_rand_int_range(random, 0, variety));
+            compress_block(KINDS[round % 2].compression, (Slice){plain.data + start, plain.size - start}, &packed);
+        }
+        assert_true(
+            unpack(KINDS[round % 2].path, buffer_slice(&packed), (size_t)g_rand_int_range(random, 1, 99999), &back));
+        assert_true(slice_equal(buffer_slice(&back), buffer_slice(&plain)));
+    }
+}
+
+TEST(every_cut_is_noticed_and_no_damage_changes_the_text)
+{
+    const Slice text = slice_of("sku,qty\nK7,4\nM2,9\nK7,4\nM2,9\n");
+    for (size_t kind = 0; kind < G_N_ELEMENTS(KINDS); kind++) {
+        g_auto(Buffer) packed = {0};
+        compress_block(KINDS[kind].compression, text, &packed);
+        for (size_t at = 0; at < packed.size; at++) {
+            g_auto(Buffer) back = {0};
+            assert_true(at == 0 || !unpack(KINDS[kind].path, (Slice){packed.data, at}, 64, &back));
+            back.size = 0;
+            packed.data[at] ^= 0x20;
+            assert_true(!unpack(KINDS[kind].path, buffer_slice(&packed), 64, &back) ||
+                        slice_equal(buffer_slice(&back), text));
+            packed.data[at] ^= 0x20;
+        }
+    }
+}
+
+TEST(gzip_itself_agrees)
+{
+    expect_quiet_output(
+        "printf 'a\\n1\\n' > a.csv; gzip -k a.csv; echo 2 | gzip >> a.csv.gz; head -c 99 /dev/zero >> a.csv.gz;"
+        "rowstack a.csv.gz -o o.csv.gz && gzip -dc o.csv.gz",
+        "a\n1\n2\n");
+    expect_refusal("echo more >> a.csv.gz; rowstack a.csv.gz", "bytes that are not gzip");
+    expect_refusal("cp a.csv b.csv.zst; rowstack b.csv.zst", "bytes that are not zstd");
+}
+
+/* A member's header, with its file name, may lie across any two reads. */
+TEST(many_named_members)
+{
+    expect_quiet_output("echo 1 > a-long-name-for-one-line.csv; gzip a-*.csv; mv a-*.gz m;"
+                        "for i in $(seq 16); do cat m m > n; mv n m; done;"
+                        "(echo a | gzip; cat m) > a.csv.gz; rowstack a.csv.gz | wc -l",
+                        "65537\n");
+}
+
+TEST(formats_that_need_a_whole_file_may_be_packed)
+{
+    expect_quiet_output("printf 'a\\n1\\n' | rowstack - -o a.xlsx && gzip a.xlsx && rowstack a.xlsx.gz", "a\n1\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(joined_blocks_read_as_one),
+        SCRATCH_TEST(every_cut_is_noticed_and_no_damage_changes_the_text),
+        SCRATCH_TEST(gzip_itself_agrees),
+        SCRATCH_TEST(many_named_members),
+        SCRATCH_TEST(formats_that_need_a_whole_file_may_be_packed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

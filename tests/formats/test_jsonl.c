@@ -1,0 +1,90 @@
+#include "tests/formats/fixture.h"
+
+TEST(values_keep_their_text)
+{
+    put_file("a.jsonl", "\xef\xbb\xbf{\"n\":1.10,\"id\":89014103211118510721,\"ok\":true}\r\n"
+                        "\n"
+                        " {\"tags\": [1, {\"a\": \"}\"}], \"n\": -1E+5, \"ok\": null} \n"
+                        "{\"\\u006e\":\"\\ud83d\\ude00\\t\\\\ud800\",\"id\":\"\",\"tags\":{}}");
+    expect_table("a.jsonl", "n|id|ok|tags\n"
+                            "1.10|89014103211118510721|true|~\n"
+                            "-1E+5|~|~|[1, {\"a\": \"}\"}]\n"
+                            "\xf0\x9f\x98\x80\t\\ud800||~|{}\n");
+}
+
+TEST(a_bad_line_spoils_no_other)
+{
+    put_file("a.jsonl", "{\"a\":1}\n{\"a\":\n{\"a\":\"x\n[1]\n7\n{\"a\":1}{\"a\":2}\n{\"a\":1} 2\n{\"a\":1,\"a\":2}\n"
+                        "{\"a\":\"\\ud800x\"}\n{\"a\\u0000\":1}\n{\"a\":01}\n{\"a\":2}\n");
+    expect_table("a.jsonl", "a\n1\n"
+                            "bad 2: the JSON object does not end on its line\n"
+                            "bad 3: the JSON object does not end on its line\n"
+                            "bad 4: the line is a JSON array, not an object\n"
+                            "bad 5: the line is not a JSON object\n"
+                            "bad 6: the line holds more than one JSON object\n"
+                            "bad 7: text follows the JSON object\n"
+                            "bad 8: the key 'a' comes twice\n"
+                            "bad 9: a \\u escape holds half a character\n"
+                            "bad 10: a key holds a NUL\n"
+                            "bad 11: the line is not valid JSON: after key and value, inside map, I expect ',' or '}'\n"
+                            "2\n");
+}
+
+TEST(what_is_not_json_lines_is_refused)
+{
+    put_file("a.jsonl", "{\n  \"a\": 1\n}\n");
+    expect_unreadable("a.jsonl", "one object on each line");
+    put_file("a.jsonl", "{\"a\":1}\n{\"a\":\"\xe9\"}\n");
+    expect_unreadable("a.jsonl", ":2: the text is not valid UTF-8");
+    expect_quiet_output("rowstack a.jsonl --encoding latin1", "a\n1\n\xc3\xa9\n");
+}
+
+TEST(limits)
+{
+    expect_refusal("(printf '{\"a\":'; yes [ | head -n 999 | tr -d '\\n') > a.jsonl; rowstack a.jsonl", "256");
+    expect_refusal("head -c 68000000 /dev/zero | tr '\\0' ' ' > a.jsonl; rowstack a.jsonl", "64 MiB");
+    expect_refusal("seq -f '{\"%g\":1}' 70000 > a.jsonl; rowstack a.jsonl", "65,536");
+}
+
+TEST(a_key_on_the_last_line_is_a_column)
+{
+    run_shell("(seq -f '{\"a\":%%g}' 99999; echo '{\"b\":\"x\"}') > a.jsonl");
+    expect_quiet_output("rowstack a.jsonl | sed -n '1,2p;$p'", "a,b\n1,\n,x\n");
+    expect_quiet_output("rowstack a.jsonl -o o.csv && sed -n '1,2p;$p' o.csv", "a,b\n1,\n,x\n");
+}
+
+TEST(numbers_and_booleans_are_bare_only_where_that_keeps_the_text)
+{
+    put_file("a.csv", "n,zip,ok,mixed,\"q\"\"\"\n1.10,00501,true,1,\"a\n\x01\\\"\n\"\",90210,FALSE,x,\"\"\n-2e5,,,,\n");
+    expect_quiet_output("rowstack a.csv --format jsonl",
+                        "{\"n\":1.10,\"zip\":\"00501\",\"ok\":true,\"mixed\":\"1\",\"q\\\"\":\"a\\n\\u0001\\\\\"}\n"
+                        "{\"n\":null,\"zip\":\"90210\",\"ok\":\"FALSE\",\"mixed\":\"x\",\"q\\\"\":\"\"}\n"
+                        "{\"n\":-2e5,\"zip\":null,\"ok\":null,\"mixed\":null,\"q\\\"\":null}\n");
+    put_file("b.csv", "k;n\na;1.234\nb;2,5\n");
+    expect_lacks(run_shell("rowstack b.csv --format jsonl")->out, ":1.234");
+}
+
+TEST(json_lines_pass_through_unchanged)
+{
+    const char *lines = "{\"id\":\"123\",\"n\":1.10,\"ok\":false,\"o\":{\"a\":[1,null]}}\n"
+                        "{\"id\":\"4\",\"n\":null,\"ok\":true,\"o\":[]}\n";
+    put_file("a.jsonl", lines);
+    expect_quiet_output("rowstack a.jsonl --format jsonl", lines);
+    expect_quiet_output("for i in $(seq 13); do cat a.jsonl a.jsonl > b; mv b a.jsonl; done;"
+                        "rowstack a.jsonl -o o.jsonl && cmp a.jsonl o.jsonl",
+                        "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(values_keep_their_text),
+        SCRATCH_TEST(a_bad_line_spoils_no_other),
+        SCRATCH_TEST(what_is_not_json_lines_is_refused),
+        SCRATCH_TEST(limits),
+        SCRATCH_TEST(a_key_on_the_last_line_is_a_column),
+        SCRATCH_TEST(numbers_and_booleans_are_bare_only_where_that_keeps_the_text),
+        SCRATCH_TEST(json_lines_pass_through_unchanged),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
