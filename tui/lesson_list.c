@@ -226,7 +226,8 @@ ExitStatus command_learn(const Recipe *arguments)
     if (!lessons || (operand && !answers))
         return print_refusal(problems);
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
-        g_autofree char *text = operand ? lesson_answer_sheet(lesson_at(lessons, index), answers) : table_of_contents(lessons);
+        g_autofree char *text =
+            operand ? lesson_answer_sheet(lesson_at(lessons, index), answers) : table_of_contents(lessons);
         return print_output(text);
     }
     App *app = app_new(!recipe_has(arguments, OPT_NO_MOUSE), problems);

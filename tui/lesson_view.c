@@ -340,8 +340,8 @@ static void lesson_view_free(View *view)
 
 void lesson_view_open(App *app, LessonPlace place, GArray *answers)
 {
-    static const ViewOps ops = {lesson_draw, lesson_draw_status, lesson_footer, lesson_key, lesson_update,
-                                lesson_view_free};
+    static const ViewOps ops = {lesson_draw, lesson_draw_status, lesson_footer,
+                                lesson_key,  lesson_update,      lesson_view_free};
     LessonView *self = g_new(LessonView, 1);
     *self = (LessonView){
         .view.ops = &ops, .place = place, .answers = answers, .guesses = g_ptr_array_new_with_free_func(g_free)};

@@ -10,7 +10,8 @@ static Recipe *stack_of(const Recipe *arguments, Problems *problems)
     size_t index = 0;
     const Setting *first = recipe_next(arguments, OPT_INPUTS, &index);
     Compression compression = COMPRESSION_NONE;
-    if (!first || recipe_next(arguments, OPT_INPUTS, &index) || format_of_path(first->value, &compression) != &view_format)
+    if (!first || recipe_next(arguments, OPT_INPUTS, &index) ||
+        format_of_path(first->value, &compression) != &view_format)
         return recipe_copy(arguments);
     Recipe *recipe = recipe_load(first->value, problems);
     g_autoptr(Recipe) overrides = recipe_copy(arguments);

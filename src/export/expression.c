@@ -126,10 +126,9 @@ static const char *full_year(Draft *draft, const char *digits)
 /* The day of each date, as 2026-03-04. NULL unless the column has one layout, of digits alone. */
 static const char *iso_day(Draft *draft, const Operand *operand, DateOrder order)
 {
-    static const char separators[] = {
-        [LAYOUT_ISO] = '-',         [LAYOUT_YEAR_SLASH] = '/', [LAYOUT_YEAR_DOT] = '.',
-        [LAYOUT_SLASH] = '/',       [LAYOUT_DOT] = '.',        [LAYOUT_DASH] = '-',
-        [LAYOUT_SHORT_SLASH] = '/', [LAYOUT_SHORT_DOT] = '.',  [LAYOUT_SHORT_DASH] = '-'};
+    static const char separators[] = {[LAYOUT_ISO] = '-',         [LAYOUT_YEAR_SLASH] = '/', [LAYOUT_YEAR_DOT] = '.',
+                                      [LAYOUT_SLASH] = '/',       [LAYOUT_DOT] = '.',        [LAYOUT_DASH] = '-',
+                                      [LAYOUT_SHORT_SLASH] = '/', [LAYOUT_SHORT_DOT] = '.',  [LAYOUT_SHORT_DASH] = '-'};
     const Facts *facts = &operand->facts;
     if (facts->numbers + facts->others > 0)
         return NULL;
@@ -147,8 +146,9 @@ static const char *iso_day(Draft *draft, const Operand *operand, DateOrder order
     const char *parts[3];
     for (int part = 0, start = 1; part < 3; part++) {
         const int size = part == year && !is_short ? 4 : 2;
-        parts[part] = is_padded ? draft_format(draft, "substr(%s, %d, %d)", operand->text, start, size)
-                                : draft_format(draft, "split_part(%s, '%c', %d)", operand->text, separators[layout], part + 1);
+        parts[part] =
+            is_padded ? draft_format(draft, "substr(%s, %d, %d)", operand->text, start, size)
+                      : draft_format(draft, "split_part(%s, '%c', %d)", operand->text, separators[layout], part + 1);
         if (!is_padded && part != year)
             parts[part] = draft_format(draft, "lpad(%s, 2, '0')", parts[part]);
         start += size + 1;
@@ -182,7 +182,8 @@ static const char *respell_numbers(Draft *draft, const Operand *operand, Decimal
     const bool changes_mark = (from == MARK_COMMA) != (to == MARK_COMMA);
     if (!is_grouped && !changes_mark && !(facts->seen & SEEN_SPACED))
         return operand->text;
-    if (facts->others + facts->dates > 0 || (facts->seen & (SEEN_SPACED | (from == MARK_COMMA ? SEEN_POINT : SEEN_COMMA))))
+    if (facts->others + facts->dates > 0 ||
+        (facts->seen & (SEEN_SPACED | (from == MARK_COMMA ? SEEN_POINT : SEEN_COMMA))))
         return NULL;
     const char *text = operand->text;
     if (is_grouped || facts->proved < WATCH_VALUES)
@@ -191,8 +192,8 @@ static const char *respell_numbers(Draft *draft, const Operand *operand, Decimal
         text = draft_format(draft, "replace(%s, '%s', '%s')", text, mark, grouping);
     if (facts->placeholders == 0 && facts->proved >= WATCH_VALUES)
         return text;
-    return draft_format(draft, "CASE WHEN substr(%s, length(%s)) BETWEEN '0' AND '9' THEN %s ELSE %s END", operand->text,
-                        operand->text, text, operand->text);
+    return draft_format(draft, "CASE WHEN substr(%s, length(%s)) BETWEEN '0' AND '9' THEN %s ELSE %s END",
+                        operand->text, operand->text, text, operand->text);
 }
 
 const char *expression_of_feed(Draft *draft, size_t input, size_t column, bool keeps_type)
@@ -274,7 +275,8 @@ static const char *range_of_times(Draft *draft, const Operand *operand, const Da
         return NULL;
     const char *type = draft_is(draft, SQL_SPARK) ? (is_zoned ? "TIMESTAMP" : "TIMESTAMP_NTZ")
                                                   : (is_zoned ? "TIMESTAMPTZ" : "TIMESTAMP");
-    const char *time = draft_format(draft, "CAST(%s AS %s)", only_for_dates(draft, operand, operand->text, false), type);
+    const char *time =
+        draft_format(draft, "CAST(%s AS %s)", only_for_dates(draft, operand, operand->text, false), type);
     return between(draft, time, bound_literal(draft, filter->from, type, is_zoned),
                    bound_literal(draft, filter->to, type, is_zoned));
 }
@@ -292,10 +294,12 @@ const char *expression_of_range(Draft *draft, size_t input)
     if (!filter->is_set || (!filter->from.is_set && !filter->to.is_set))
         return NULL;
     const Operand operand = operand_of(draft, input, filter->column);
-    const bool by_day = !has_times(&operand.facts) || (!(operand.facts.zones & ~ZONE_WALL) && covers_whole_days(filter));
+    const bool by_day =
+        !has_times(&operand.facts) || (!(operand.facts.zones & ~ZONE_WALL) && covers_whole_days(filter));
     const char *range = by_day ? range_of_days(draft, &operand, filter) : range_of_times(draft, &operand, filter);
     if (!range)
-        problem_set_remedy(draft_refuse(draft, operand.input, "read the dates of \"%s\" for --date-column", operand.name),
-                           "stack the rows in that range into a file first");
+        problem_set_remedy(
+            draft_refuse(draft, operand.input, "read the dates of \"%s\" for --date-column", operand.name),
+            "stack the rows in that range into a file first");
     return range;
 }

@@ -108,8 +108,7 @@ static void refuse_misreading(Draft *draft, const Input *input, Quirks quirks)
         const char *what;
     } faults[] = {
         {input->shape.dialect.spaced, "read a file with a space after each separator"},
-        {input->width == 1 && (input->rows > 0 || (is_spark && has_gaps)),
-         "read the empty lines of a one-column file"},
+        {input->width == 1 && (input->rows > 0 || (is_spark && has_gaps)), "read the empty lines of a one-column file"},
         {!is_spark && quirks.spaced_quote, "read a value that starts with a space and a quote"},
         {is_spark && input->shape.header_line > 1, "skip the lines above the header"},
         {is_spark && quirks.mixed_line_ends, "read a file with mixed line ends"},
@@ -163,7 +162,8 @@ static const char *duckdb_csv_arguments(Draft *draft, const Input *input, Quirks
     if (encoding)
         list_add(items, draft_format(draft, "encoding = %s", encoding));
     if (input->location->compression != COMPRESSION_NONE)
-        list_add(items, input->location->compression == COMPRESSION_GZIP ? "compression = 'gzip'" : "compression = 'zstd'");
+        list_add(items,
+                 input->location->compression == COMPRESSION_GZIP ? "compression = 'gzip'" : "compression = 'zstd'");
     if (input->rows > 0 || input->rows > 0)
         list_add(items, "null_padding = true, parallel = false");
     if (quirks.mixed_line_ends || quirks.extra_cells)
@@ -251,9 +251,9 @@ Source source_of(Draft *draft, size_t index)
     } else if (input_is_delimited(input)) {
         source = delimited_source(draft, input, draft->options.quirks ? draft->options.quirks[index] : (Quirks){0});
     } else if (location->format != &parquet_format) {
-        problem_set_remedy(draft_refuse(draft, input, "read %s inputs, only delimited text and Parquet",
-                                        location->format->name),
-                           "%s, or use the postgres or sqlite dialect, which name tables", convert_remedy);
+        problem_set_remedy(
+            draft_refuse(draft, input, "read %s inputs, only delimited text and Parquet", location->format->name),
+            "%s, or use the postgres or sqlite dialect, which name tables", convert_remedy);
     } else if (draft_is(draft, SQL_SPARK)) {
         source.reader = "parquet";
     } else {
@@ -270,6 +270,7 @@ const char *source_definition(Draft *draft, const Source *source, const char *ta
     if (draft_is(draft, SQL_SPARK))
         return draft_format(draft, "CREATE OR REPLACE TEMPORARY VIEW %s%s\nUSING %s OPTIONS (path %s%s)", table,
                             source->columns, source->reader, source->path, source->arguments);
-    const char *files = paths->len > 1 ? draft_format(draft, "[\n      %s]", draft_list(draft, paths, 6, 6)) : source->path;
+    const char *files =
+        paths->len > 1 ? draft_format(draft, "[\n      %s]", draft_list(draft, paths, 6, 6)) : source->path;
     return draft_format(draft, "  %s AS (FROM %s(%s%s))", table, source->reader, files, source->arguments);
 }

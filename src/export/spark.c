@@ -5,9 +5,8 @@
 #include "export/spark_submit.h"
 #include "export/sql.h"
 #include "export/vet.h"
+#include "format/parquet/column.h"
 #include "target/target.h"
-
-enum { SHORT_DECIMAL_DIGITS = 18, SPARK_SECOND_DIGITS = 6 };
 
 static bool can_write(const Recipe *recipe, const Destination *destination, Problems *problems)
 {
@@ -19,7 +18,8 @@ static bool can_write(const Recipe *recipe, const Destination *destination, Prob
         const char *cause, *remedy;
     } faults[] = {
         {!destination->is_folder, "writes only a folder of parts", "end the output with /"},
-        {format != &csv_format && format != &tsv_format && format != &parquet_format, "writes only CSV and Parquet", local},
+        {format != &csv_format && format != &tsv_format && format != &parquet_format, "writes only CSV and Parquet",
+         local},
         {location->compression == COMPRESSION_ZSTD, "cannot write zstd", local},
         {destination->mode == MODE_UPSERT, "cannot upsert", local},
         {recipe_has(recipe, OPT_EXCEL), "does not take --excel", local},
@@ -28,41 +28,30 @@ static bool can_write(const Recipe *recipe, const Destination *destination, Prob
     };
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
         if (faults[i].applies) {
-            problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, NULL, 0, "--engine spark %s",
-                                            faults[i].cause),
-                               "%s", faults[i].remedy);
+            problem_set_remedy(
+                problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, NULL, 0, "--engine spark %s", faults[i].cause),
+                "%s", faults[i].remedy);
             return false;
         }
     }
     return true;
 }
 
-/* NULL for text. The caller frees it. */
+/* The type that a local run would give the column, or NULL to leave it as text. The caller frees it. */
 static char *spark_type(Type type)
 {
-    const char *const narrow[] = {"TINYINT", "SMALLINT", "INTEGER", "FLOAT", NULL};
-    if (type.native && g_strv_contains(narrow, type.native))
-        return g_strdup(type.native);
-    const bool is_short = type.whole_digits + type.scale <= SHORT_DECIMAL_DIGITS;
-    switch (type.kind) {
-    case KIND_BOOLEAN:
-        return g_strdup("BOOLEAN");
-    case KIND_INTEGER:
-        return g_strdup("BIGINT");
-    case KIND_DECIMAL:
-        return g_strdup_printf("DECIMAL(%d, %d)", is_short ? SHORT_DECIMAL_DIGITS : DECIMAL_DIGITS, type.scale);
-    case KIND_FLOAT:
-        return g_strdup("DOUBLE");
-    case KIND_DATE:
-        return g_strdup("DATE");
-    case KIND_TIMESTAMP:
-        // A finer time, or one whose offset would be lost, stays text.
-        if (type.scale > SPARK_SECOND_DIGITS || (type.zones != ZONE_WALL && type.zones != ZONE_UTC))
-            return NULL;
-        return g_strdup(type.zones == ZONE_UTC ? "TIMESTAMP" : "TIMESTAMP_NTZ");
-    default:
-        return NULL;
-    }
+    static const char *const narrow[] = {"TINYINT", "SMALLINT", "INTEGER", "REAL", NULL};
+    static const char *const names[HELD_AS_NANOSECONDS + 1] = {[HELD_AS_BOOLEAN] = "BOOLEAN",
+                                                               [HELD_AS_INTEGER] = "BIGINT",
+                                                               [HELD_AS_DOUBLE] = "DOUBLE",
+                                                               [HELD_AS_DATE] = "DATE",
+                                                               [HELD_AS_MICROSECONDS] = "TIMESTAMP_NTZ"};
+    const Column column = column_for(type);
+    if (column.native && g_strv_contains(narrow, column.native))
+        return g_strdup(column.native);
+    if (column.held_as == HELD_AS_DECIMAL)
+        return g_strdup_printf("DECIMAL(%d, %d)", column.precision, column.scale);
+    return g_strdup(column.held_as == HELD_AS_MICROSECONDS && column.in_utc ? "TIMESTAMP" : names[column.held_as]);
 }
 
 /* What the driver writes for a column of the query, which it knows as c0, c1 ... The caller frees it. */
@@ -72,8 +61,8 @@ static char *written_value(const Plan *plan, size_t column, bool is_typed)
     if (type)
         return g_strdup_printf("CAST(nullif(CAST(c%zu AS STRING), '') AS %s)", column, type);
     // Spark would write no line for a lone null.
-    return g_strdup_printf(!is_typed && plan->width == 1 ? "coalesce(CAST(c%zu AS STRING), '')" : "CAST(c%zu AS STRING)",
-                           column);
+    return g_strdup_printf(
+        !is_typed && plan->width == 1 ? "coalesce(CAST(c%zu AS STRING), '')" : "CAST(c%zu AS STRING)", column);
 }
 
 static void add_text_options(Json *json, const Plan *plan, Compression compression)
@@ -175,8 +164,9 @@ static bool adopt_parts(Target *target, const char *folder, Problems *problems)
         if (g_str_has_prefix(name, "part-"))
             g_ptr_array_add(parts, g_build_filename(folder, name, NULL));
     if (parts->len == 0)
-        return problems_fail(problems, NULL, "Spark's parts are not to be seen here; every machine of the cluster needs "
-                                             "the inputs and the output at the same paths");
+        return problems_fail(problems, NULL,
+                             "Spark's parts are not to be seen here; every machine of the cluster needs "
+                             "the inputs and the output at the same paths");
     g_ptr_array_sort(parts, compare_paths);
     return target_adopt(target, (const char *const *)parts->pdata, problems);
 }

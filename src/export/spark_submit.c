@@ -124,7 +124,8 @@ static char **read_result(const char *folder, Problems *problems)
 char **spark_submit(const Recipe *recipe, const char *job, const Progress *progress, Problems *problems)
 {
     g_autoptr(TemporaryFolder) folder = temporary_folder_new(problems);
-    if (!folder || !temporary_folder_put(folder, "job.json", job, problems) || !run_in(folder, recipe, progress, problems))
+    if (!folder || !temporary_folder_put(folder, "job.json", job, problems) ||
+        !run_in(folder, recipe, progress, problems))
         return NULL;
     return read_result(folder, problems);
 }

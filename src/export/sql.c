@@ -185,14 +185,16 @@ static const char *select_text(Query *query, const Branch *branch, bool by_name,
         list_add(items, "*");
     for (size_t at = starred; at < chosen->len; at++) {
         const size_t column = g_array_index(chosen, size_t, at);
-        const char *value = branch->values[column] ? branch->values[column] : "NULL", *name = output_name(query, column);
+        const char *value = branch->values[column] ? branch->values[column] : "NULL",
+                   *name = output_name(query, column);
         list_add(items, strcmp(value, name) == 0 ? name : draft_format(draft, "%s AS %s", value, name));
     }
     if (query->input_column) {
         list_add(items, draft_format(draft, "%zu AS %s", branch->input + 1, query->input_column));
-        list_add(items, draft_format(draft, "%s AS %s",
-                                draft_is(draft, SQL_SPARK) ? "monotonically_increasing_id()" : "row_number() OVER ()",
-                                query->line_column));
+        list_add(items,
+                 draft_format(draft, "%s AS %s",
+                              draft_is(draft, SQL_SPARK) ? "monotonically_increasing_id()" : "row_number() OVER ()",
+                              query->line_column));
     }
     const char *list = draft_list(draft, items, strlen(verb) + 1, 7);
     const bool is_short = strlen(verb) + strlen(list) + strlen(branch->table) < 70;

@@ -7,11 +7,11 @@
 
 /* A connection into the Union tool. */
 typedef struct {
-    const char *name;         /* "#1" */
-    const Element *origin;    /* the tool that it comes from, or NULL */
+    const char *name;      /* "#1" */
+    const Element *origin; /* the tool that it comes from, or NULL */
     const Element *connection;
-    size_t rank;              /* in the output order, or SIZE_MAX */
-    char *scope;              /* the pattern for its input's own settings */
+    size_t rank; /* in the output order, or SIZE_MAX */
+    char *scope; /* the pattern for its input's own settings */
     bool has_header;
 } Wire;
 
@@ -236,7 +236,8 @@ static bool add_grid_row(Import *import, const Wire *wire, const GPtrArray *name
             continue;
         const char *name = element_attribute(fields->pdata[i], "name");
         // Alteryx calls the columns of a file with no header Field_1 or F1.
-        const uint32_t position = wire->has_header ? 0 : (uint32_t)g_ascii_strtoull(name + strcspn(name, "123456789"), NULL, 10);
+        const uint32_t position =
+            wire->has_header ? 0 : (uint32_t)g_ascii_strtoull(name + strcspn(name, "123456789"), NULL, 10);
         Setting setting = {.option = OPT_SELECT, .scope = wire->scope};
         setting.position = position <= LIMIT_COLUMNS ? position : 0;
         setting.name = setting.position ? NULL : name;
@@ -307,7 +308,7 @@ static bool add_union(Import *import, const char *shown, Problems *problems)
         recipe_add(import->recipe, (Setting){.option = OPT_PAD});
     if (mode == BY_POSITION)
         problems_add(import->remarks, SEVERITY_NOTE, TOPIC_PAIRING, NULL, import->tool->line,
-                     "by position, a run shows the pairing and waits for a yes");
+                     "by position, the first input gives the names, and a run waits for a yes to the pairing");
     return mode <= BY_POSITION || add_grid(import, keep == KEEP_COMMON, shown, problems);
 }
 

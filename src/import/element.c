@@ -38,8 +38,9 @@ static void XMLCALL open_element(void *data, const char *name, const char **attr
 {
     Builder *builder = data;
     Element *element = g_new(Element, 1);
-    *element = (Element){g_strdup(name), g_strdupv((char **)attributes), g_string_new(NULL),
-                         XML_GetCurrentLineNumber(builder->parser), builder->open, g_ptr_array_new()};
+    *element = (Element){g_strdup(name),     g_strdupv((char **)attributes),
+                         g_string_new(NULL), XML_GetCurrentLineNumber(builder->parser),
+                         builder->open,      g_ptr_array_new()};
     if (builder->open)
         g_ptr_array_add(builder->open->children, element);
     else

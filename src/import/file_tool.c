@@ -46,7 +46,8 @@ char *file_tool_input(const Element *configuration)
     }
     const bool is_delimited = strcmp(element_attribute(file, "FileFormat"), "0") == 0 || format == &csv_format;
     const bool is_split = strcmp(element_text(configuration, "FormatSpecificOptions/Delimeter"), "\\0") != 0;
-    return !bar && ((is_delimited && is_split && format != &view_format) || format == &parquet_format) ? g_strdup(path) : NULL;
+    return !bar && ((is_delimited && is_split && format != &view_format) || format == &parquet_format) ? g_strdup(path)
+                                                                                                       : NULL;
 }
 
 bool file_tool_has_header(const Element *configuration)

@@ -266,7 +266,8 @@ bool answer_is_reached(const Answer *answer, const Plan *plan)
             return false;
     for (size_t column = 0; column < goal->width; column++) {
         const PlanColumn *wanted = &goal->columns[column], *made = &plan->columns[column];
-        if (strcmp(made->name, wanted->name) != 0 || (wanted->typed && (!made->typed || made->type.kind != wanted->type.kind)))
+        if (strcmp(made->name, wanted->name) != 0 ||
+            (wanted->typed && (!made->typed || made->type.kind != wanted->type.kind)))
             return false;
     }
     for (size_t input = 0; input < goal->input_count; input++)

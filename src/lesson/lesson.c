@@ -106,7 +106,8 @@ static bool check_reach(const Parse *parse, const Setting *setting)
     const Option *option = option_get(setting->option);
     const uint64_t line = parse->entry->line;
     if (setting->option == OPT_INPUTS || setting->option == OPT_OUTPUT)
-        return has_table(parse->lesson, setting->value) || refuse(parse, line, "no table above is called %s", setting->value);
+        return has_table(parse->lesson, setting->value) ||
+               refuse(parse, line, "no table above is called %s", setting->value);
     return (option->takes != TAKES_PATH && setting->option != OPT_FORMAT && setting->option < OPT_SAVE_RECIPE) ||
            refuse(parse, line, "a lesson cannot use --%s", option->name);
 }

@@ -12,11 +12,11 @@
 
 enum { MOST_COLUMNS = 5, DATES = 0, AMOUNTS = 1 };
 
-static const char *const names[] = {"id",    "Order Date", "it's", "a\"b",  "select", "é ü",  "x;y",         "a`b",
-                                    "c\\d",  "%s",         "--c",  "a.b",   "日本",   "user", "input_number", "p=q,r",
-                                    "/* x",  ":v",         "$1",   "stacked"};
-static const char *const texts[] = {"a",    "b",   "A",     " x ",    "it's",  "say \"hi\"", "a,b", "a;b",  "l\nm", "\\",
-                                    "\\n",  "NULL", "NA",   "00501",  "${x}",  "'); --",     "é",   "日本", "t\tu", "#c"};
+static const char *const names[] = {"id",           "Order Date", "it's", "a\"b", "select", "é ü",    "x;y",
+                                    "a`b",          "c\\d",       "%s",   "--c",  "a.b",    "日本",   "user",
+                                    "input_number", "p=q,r",      "/* x", ":v",   "$1",     "stacked"};
+static const char *const texts[] = {"a",   "b",    "A",  " x ",   "it's", "say \"hi\"", "a,b", "a;b",  "l\nm", "\\",
+                                    "\\n", "NULL", "NA", "00501", "${x}", "'); --",     "é",   "日本", "t\tu", "#c"};
 
 void grid_add(GString *grid, size_t row, size_t column, Slice text)
 {
@@ -37,8 +37,9 @@ GString *grid_of_plan(Plan *plan)
             for (size_t i = 0; i < rows->kept_count; i++)
                 for (size_t column = 0; column < plan->width; column++)
                     grid_add(grid, 1, column,
-                             cell_is_null(rows_cell(rows, rows->kept[i], column)) ? (Slice){0}
-                                                                                  : rows_text(rows, rows->kept[i], column));
+                             cell_is_null(rows_cell(rows, rows->kept[i], column))
+                                 ? (Slice){0}
+                                 : rows_text(rows, rows->kept[i], column));
     }
     assert_null(problems_error(problems));
     return grid;
@@ -145,7 +146,8 @@ static void write_table(GRand *random, const char *path, const char *const *colu
     for (size_t column = 0; column < MOST_COLUMNS; column++) {
         if (column > AMOUNTS && is_shuffled && one_in(random, 3))
             continue;
-        const size_t place = is_shuffled && one_in(random, 3) ? (size_t)g_rand_int_range(random, 0, (int)width + 1) : width;
+        const size_t place =
+            is_shuffled && one_in(random, 3) ? (size_t)g_rand_int_range(random, 0, (int)width + 1) : width;
         order[width] = place < width ? order[place] : 0;
         order[place] = column;
         width++;

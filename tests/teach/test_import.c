@@ -47,9 +47,10 @@ TEST(output_order_and_common_fields_are_kept)
 
 TEST(an_output_order_that_is_switched_off_is_not_used)
 {
-    put_workflow(TWO_FILES UNION_TOOL("9", "ByName", "Ignore", "Subset",
-                                      "<SetOutputOrder value='False'/><OutputOrder><Connection>#2</Connection></OutputOrder>"),
-                 TWO_WIRES);
+    put_workflow(
+        TWO_FILES UNION_TOOL("9", "ByName", "Ignore", "Subset",
+                             "<SetOutputOrder value='False'/><OutputOrder><Connection>#2</Connection></OutputOrder>"),
+        TWO_WIRES);
     expect_output(IMPORT_AND_RUN, "qty\n4\n9\n");
 }
 
@@ -72,7 +73,8 @@ TEST(by_position_pads_and_still_waits_for_a_yes)
 
 TEST(the_manual_grid_maps_orders_and_leaves_out)
 {
-    put_workflow(TWO_FILES MANUAL("All", FIELD("sku", "3") FIELD("qty", "1"), FIELD("item", "3") FIELD("qty", "4") FIELD("bin", "-1")),
+    put_workflow(TWO_FILES MANUAL("All", FIELD("sku", "3") FIELD("qty", "1"),
+                                  FIELD("item", "3") FIELD("qty", "4") FIELD("bin", "-1")),
                  TWO_WIRES);
     expect_output(IMPORT_AND_RUN, "qty,sku,qty_2\n4,K7,\n,M2,9\n");
     put_workflow(TWO_FILES MANUAL("Subset", FIELD("sku", "2") FIELD("qty", "1"), FIELD("item", "2")), TWO_WIRES);
@@ -83,10 +85,11 @@ TEST(the_manual_grid_maps_orders_and_leaves_out)
 
 TEST(read_options_go_with_their_file)
 {
-    put_workflow(FILE_TOOL("1", "data\\a.csv", "")
-                     FILE_TOOL("2", "odd [1].csv", "<HeaderRow>False</HeaderRow><Delimeter>|</Delimeter><CodePage>1252</CodePage>")
-                         MANUAL("All", FIELD("sku", "1") FIELD("qty", "2"), FIELD("Field_1", "2") FIELD("Field_2", "1")),
-                 TWO_WIRES);
+    put_workflow(
+        FILE_TOOL("1", "data\\a.csv", "") FILE_TOOL(
+            "2", "odd [1].csv", "<HeaderRow>False</HeaderRow><Delimeter>|</Delimeter><CodePage>1252</CodePage>")
+            MANUAL("All", FIELD("sku", "1") FIELD("qty", "2"), FIELD("Field_1", "2") FIELD("Field_2", "1")),
+        TWO_WIRES);
     put_file("odd [1].csv", "5|caf\xe9\n");
     expect_output(IMPORT_AND_RUN, "sku,qty\nK7,4\ncafé,5\n");
 }
@@ -116,17 +119,21 @@ TEST(other_tools_become_marked_placeholders)
 
 TEST(several_tools_are_listed_also_from_containers)
 {
-    put_workflow(TWO_FILES "<Node ToolID='5'><ChildNodes>" UNION_TOOL("8", "ByPos", "Warning", "All", "") "</ChildNodes></Node>" BY_NAME,
+    put_workflow(TWO_FILES "<Node ToolID='5'><ChildNodes>" UNION_TOOL("8", "ByPos", "Warning", "All",
+                                                                      "") "</ChildNodes></Node>" BY_NAME,
                  TWO_WIRES WIRE("#1", "2", "8"));
     expect_refusal("rowstack import flow.yxmd", "2 Union tools; choose with --tool: 8 (by position), 9 (by name)");
     expect_refusal("rowstack import flow.yxmd --tool 1", "no Union tool has the ID 1");
-    expect_output("rowstack import flow.yxmd --tool 8 > r.yaml && rowstack run r.yaml --yes", "item,qty,bin\nM2,9,north\n");
+    expect_output("rowstack import flow.yxmd --tool 8 > r.yaml && rowstack run r.yaml --yes",
+                  "item,qty,bin\nM2,9,north\n");
 }
 
 TEST(an_input_in_a_disabled_container_is_left_out)
 {
-    put_workflow(FILE_TOOL("1", "data\\a.csv", "") "<Node ToolID='5'><Properties><Configuration><Disabled value='True'/>"
-                 "</Configuration></Properties><ChildNodes>" FILE_TOOL("2", "data\\b.csv", "") "</ChildNodes></Node>" BY_NAME,
+    put_workflow(FILE_TOOL("1", "data\\a.csv",
+                           "") "<Node ToolID='5'><Properties><Configuration><Disabled value='True'/>"
+                               "</Configuration></Properties><ChildNodes>" FILE_TOOL("2", "data\\b.csv",
+                                                                                     "") "</ChildNodes></Node>" BY_NAME,
                  TWO_WIRES);
     expect_contains(expect_output(IMPORT_AND_RUN, "sku,qty\nK7,4\n")->err, "disabled container");
 }

@@ -7,10 +7,11 @@
 
 TEST(every_question_is_answered_by_the_engine)
 {
-    put_file("my.lesson", "\xef\xbb\xbf# a comment\r\n" STEP "ask: rows\r\nstep: 2\nask: columns\nstep: 3\nask: nulls\n"
-                          "step: 4\nask: nulls bin\nstep: 5\nask: names\nstep: 6\nask: cell 3 bin\nstep: 7\nask: kind QTY\n"
-                          "step: 8\nask: refuses\nstep: 9\nstack: a.csv --distinct\nask: duplicates\n"
-                          "step: 10\nstack: a.csv -o a.csv\nask: refuses\n");
+    put_file("my.lesson",
+             "\xef\xbb\xbf# a comment\r\n" STEP "ask: rows\r\nstep: 2\nask: columns\nstep: 3\nask: nulls\n"
+             "step: 4\nask: nulls bin\nstep: 5\nask: names\nstep: 6\nask: cell 3 bin\nstep: 7\nask: kind QTY\n"
+             "step: 8\nask: refuses\nstep: 9\nstack: a.csv --distinct\nask: duplicates\n"
+             "step: 10\nstack: a.csv -o a.csv\nask: refuses\n");
     expect_output("rowstack learn my.lesson | sed -n 's/.*Answer: //p'",
                   "3\n3\n3\n2\nsku, qty, bin\n\"\"\ninteger\nno\n1\nyes\n");
 }
@@ -60,13 +61,11 @@ TEST(guesses_are_read_kindly_but_not_loosely)
         bool matches;
         const char *value, *guess;
     } cases[] = {
-        {ASK_ROWS, true, "4", " 4 "},         {ASK_ROWS, false, "4", "44"},
-        {ASK_ROWS, false, "4", ""},           {ASK_NAMES, true, "a, b", "A b"},
-        {ASK_NAMES, false, "a, b", "b, a"},   {ASK_REFUSES, true, "yes", "Y"},
-        {ASK_REFUSES, false, "yes", "n"},     {ASK_KIND, true, "decimal", "dec"},
-        {ASK_KIND, false, "decimal", "d"},    {ASK_CELL, true, "null", "NULL"},
-        {ASK_CELL, true, "null", "--"},       {ASK_CELL, false, "null", "empty"},
-        {ASK_CELL, true, "\"\"", "empty"},    {ASK_CELL, false, "\"\"", ""},
+        {ASK_ROWS, true, "4", " 4 "},      {ASK_ROWS, false, "4", "44"},       {ASK_ROWS, false, "4", ""},
+        {ASK_NAMES, true, "a, b", "A b"},  {ASK_NAMES, false, "a, b", "b, a"}, {ASK_REFUSES, true, "yes", "Y"},
+        {ASK_REFUSES, false, "yes", "n"},  {ASK_KIND, true, "decimal", "dec"}, {ASK_KIND, false, "decimal", "d"},
+        {ASK_CELL, true, "null", "NULL"},  {ASK_CELL, true, "null", "--"},     {ASK_CELL, false, "null", "empty"},
+        {ASK_CELL, true, "\"\"", "empty"}, {ASK_CELL, false, "\"\"", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *value = g_strdup(cases[i].value);

@@ -32,7 +32,8 @@ TEST(csv_values_pass_through_unchanged)
     expect_output("gzip 'in [1]/b.csv' && rowstack run r.yaml -o here.csv --report here.json", "");
     expect_output("rowstack run r.yaml --engine spark -o out/ --report spark.json", "");
     expect_same_rows("out", "here.csv");
-    expect_output("diff <(grep -E 'written|duplicates|empty' here.json) <(grep -E 'written|duplicates|empty' spark.json)", "");
+    expect_output(
+        "diff <(grep -E 'written|duplicates|empty' here.json) <(grep -E 'written|duplicates|empty' spark.json)", "");
     expect_output("ls -A | grep -v -e json -e csv", "in [1]\nout\nr.yaml\n");
 }
 
@@ -42,11 +43,13 @@ TEST(parquet_is_appended_to_with_its_types)
 #ifndef HAVE_DUCKDB
     skip();
 #endif
-    put_file("a.csv", "id,price,day,at,utc,ok,zip\n1,1.10,2026-03-04,2026-03-04 09:30:00,2026-03-04T09:30:00Z,true,00501\n");
+    put_file("a.csv",
+             "id,price,day,at,utc,ok,zip\n1,1.10,2026-03-04,2026-03-04 09:30:00,2026-03-04T09:30:00Z,true,00501\n");
     put_file("b.csv", "id,price,day,zip\n2,3.25,25/03/2026,\"\"\n3,,26/03/2026,x\n");
     put_file("r.yaml", "inputs: [a.parquet, b.csv]\nmode: append\ndate-column: day\nto: 2026-03-25\n");
     expect_output("rowstack a.csv -o a.parquet && rowstack a.csv -o here/ --format parquet && cp -r here there", "");
-    expect_output("rowstack run r.yaml -o here/ && rowstack run r.yaml -o there/ --engine spark --master 'local[1]'", "");
+    expect_output("rowstack run r.yaml -o here/ && rowstack run r.yaml -o there/ --engine spark --master 'local[1]'",
+                  "");
     expect_same_rows("there", "here");
 }
 

@@ -76,8 +76,9 @@ static bool compare(const char *arguments, SqlDialect dialect, const char *datab
     if (!stack.sql)
         return false;
     g_autoptr(GString) setup = database ? g_string_new(NULL) : load_tables(stack.plan, dialect);
-    g_autoptr(GString) theirs = dialect == SQL_POSTGRES ? postgres_grid(setup->str, stack.sql)
-                                                        : sqlite_grid(database ? database : ":memory:", setup->str, stack.sql);
+    g_autoptr(GString) theirs = dialect == SQL_POSTGRES
+                                    ? postgres_grid(setup->str, stack.sql)
+                                    : sqlite_grid(database ? database : ":memory:", setup->str, stack.sql);
     g_autoptr(GString) ours = grid_of_plan(stack.plan);
     g_autofree char *context = g_strconcat(arguments, "\n", stack.sql, NULL);
     expect_same_grid(theirs->str, ours->str, context);
@@ -117,21 +118,23 @@ TEST(sqlite_takes_more_inputs_than_one_union_holds)
 
 TEST(sqlite_tables_are_named_as_they_are)
 {
-    g_autoptr(GString) made = sqlite_grid("shop.db",
-                                          "CREATE TABLE \"Order\" (id INTEGER, note); CREATE TABLE b (id TEXT, note);"
-                                          "INSERT INTO \"Order\" VALUES (1, 7), (2, ''); INSERT INTO b VALUES ('1', '7')",
-                                          "SELECT 1");
+    g_autoptr(GString) made =
+        sqlite_grid("shop.db",
+                    "CREATE TABLE \"Order\" (id INTEGER, note); CREATE TABLE b (id TEXT, note);"
+                    "INSERT INTO \"Order\" VALUES (1, 7), (2, ''); INSERT INTO b VALUES ('1', '7')",
+                    "SELECT 1");
     assert_true(compare("shop.db::Order shop.db::b --distinct", SQL_SQLITE, "shop.db"));
 }
 
 TEST(postgres_tables_keep_their_types_unless_they_differ)
 {
     postgres_require();
-    expect_output("psql -Xqc \"CREATE SCHEMA s; CREATE TABLE a (id int, day date, at timestamp); CREATE TABLE b (id int);"
-                  "CREATE TABLE s.c (id text, day date, at timestamp, n bigint); INSERT INTO b VALUES (2);"
-                  "INSERT INTO a VALUES (1, '2026-03-04', '2026-03-04 09:30'), (3, '2026-03-05', '2026-03-05 10:00');"
-                  "INSERT INTO s.c VALUES ('x', '2026-03-04', '2026-03-04 08:00', 5)\"",
-                  "");
+    expect_output(
+        "psql -Xqc \"CREATE SCHEMA s; CREATE TABLE a (id int, day date, at timestamp); CREATE TABLE b (id int);"
+        "CREATE TABLE s.c (id text, day date, at timestamp, n bigint); INSERT INTO b VALUES (2);"
+        "INSERT INTO a VALUES (1, '2026-03-04', '2026-03-04 09:30'), (3, '2026-03-05', '2026-03-05 10:00');"
+        "INSERT INTO s.c VALUES ('x', '2026-03-04', '2026-03-04 08:00', 5)\"",
+        "");
     const char *const stacks[] = {
         "postgresql:///test::a postgresql:///test::b postgresql:///test::s.c",
         "postgresql:///test::a postgresql:///test::b --fill day=never --distinct-on id",
