@@ -1,0 +1,168 @@
+/* --only-new loads each file exactly once. */
+#include "job/loaded.h"
+#include "job/store.h"
+#include "recipe/yaml.h"
+#include "run/run.h"
+#include "tests/recipes/support.h"
+
+#include <unistd.h>
+
+static void load_first_file(void)
+{
+    put_file("in/1.csv", HEADER ROW_A);
+    put_file("r.yaml", "inputs: [in]\noutput: o.csv\nmode: append\nonly-new: true\n");
+    expect_quiet_output("rowstack run r.yaml", "");
+}
+
+TEST(loads_each_file_once)
+{
+    load_first_file();
+    put_file("in/2.csv", HEADER ROW_B);
+    put_file("in/3.csv", HEADER ROW_A);
+    expect_quiet_output("rowstack run r.yaml && cd in && rowstack run ../r.yaml --name other --report ../report", "");
+    expect_file("o.csv", HEADER ROW_A ROW_B ROW_A);
+    expect_output("rowstack jobs | grep -c 'nothing new'; grep -m1 -o '\"written\": 0' report", "1\n\"written\": 0\n");
+}
+
+TEST(knows_a_file_that_was_touched_renamed_or_compressed)
+{
+    load_first_file();
+    expect_quiet_output("touch -d 2020-01-01 in/1.csv && rowstack run r.yaml && mv in/1.csv in/old.csv && "
+                        "rowstack run r.yaml && gzip in/old.csv && rowstack run r.yaml",
+                        "");
+    expect_file("o.csv", HEADER ROW_A);
+}
+
+TEST(follows_a_folder_that_was_moved)
+{
+    load_first_file();
+    put_file("in/2.csv", HEADER ROW_B);
+    expect_quiet_output("mkdir new && mv in o.csv r.yaml new && rowstack run new/r.yaml", "");
+    expect_file("new/o.csv", HEADER ROW_A ROW_B);
+}
+
+TEST(recipes_of_one_name_keep_their_own_records)
+{
+    load_first_file();
+    put_file("sub/r.yaml", "inputs: [../in]\noutput: o.csv\nmode: append\nonly-new: true\n");
+    expect_quiet_output("rowstack run sub/r.yaml", "");
+    expect_file("sub/o.csv", HEADER ROW_A);
+}
+
+TEST(a_changed_file_stops_the_run)
+{
+    load_first_file();
+    put_file("in/1.csv", HEADER ROW_C);
+    put_file("in/2.csv", HEADER ROW_B);
+    expect_refusal("rowstack run r.yaml", "in/1.csv: this file has changed");
+    expect_output("rowstack run r.yaml --exclude '*1.csv' && cat o.csv", HEADER ROW_A ROW_B);
+}
+
+TEST(a_failed_run_loads_nothing_and_an_empty_file_may_yet_be_written)
+{
+    load_first_file();
+    put_file("in/2.csv", HEADER ROW_B);
+    put_file("in/3.csv", HEADER "Z,1,oops\n");
+    expect_refusal("rowstack run r.yaml", "3.csv:2");
+    expect_output(": >in/3.csv && rowstack run r.yaml && rowstack run r.yaml", "");
+    put_file("in/3.csv", HEADER ROW_C);
+    expect_output("rowstack run r.yaml && cat o.csv", HEADER ROW_A ROW_B ROW_C);
+}
+
+TEST(the_run_that_saves_the_recipe_counts)
+{
+    put_file("in/1.csv", HEADER ROW_A);
+    expect_output(
+        "rowstack in -o o.csv --mode append --only-new --save-recipe r.yaml && rowstack run r.yaml && cat o.csv",
+        HEADER ROW_A);
+}
+
+TEST(forgetting_starts_afresh)
+{
+    load_first_file();
+    expect_contains(expect_output("rm o.csv && rowstack run r.yaml", "")->err, "rowstack jobs forget r");
+    expect_output("rowstack jobs forget r && rowstack run r.yaml && cat o.csv", HEADER ROW_A);
+    expect_refusal("rowstack jobs forget nobody", "nobody");
+}
+
+TEST(refuses_what_it_cannot_track)
+{
+    load_first_file();
+    put_file("v.yaml", "inputs: [in]\n");
+    expect_refusal("rowstack run r.yaml v.yaml", "a view");
+    expect_refusal("cat in/1.csv | rowstack run r.yaml -", "a pipe");
+    expect_refusal("rowstack run r.yaml --mode replace", "append or upsert");
+    expect_file("o.csv", HEADER ROW_A);
+}
+
+typedef struct {
+    RunObserver observer;
+    Loaded *loaded;
+    bool commits;
+} Crash;
+
+static bool note_then_go_on(RunObserver *observer, const Plan *plan, const char *evidence, Problems *problems)
+{
+    const Crash *crash = (Crash *)observer;
+    assert_true(loaded_note(crash->loaded, plan->survey, evidence, problems));
+    return crash->commits || problems_fail(problems, NULL, "killed");
+}
+
+/* Does what a run does that dies just before its commit, or just after. */
+static void run_and_never_settle(bool commits)
+{
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Recipe) recipe = recipe_load("r.yaml", problems);
+    g_autoptr(Survey) survey = survey_new(recipe, NULL);
+    const int locks = locks_open(problems);
+    g_autoptr(Loaded) loaded = loaded_open("r", "r.yaml", survey->destination, locks, problems);
+    assert_true(loaded && loaded_sift(loaded, survey, NULL, problems));
+    Crash crash = {{.before_commit = note_then_go_on}, loaded, commits};
+    g_autoptr(Outcome) outcome = run_stack(recipe, survey, (RunOptions){.observer = &crash.observer});
+    assert_int_equal(outcome->status, commits ? RUN_DONE : RUN_FAILED);
+    close(locks);
+}
+
+TEST(survives_dying_on_either_side_of_the_commit)
+{
+    static const char *const targets[] = {"o.csv", "o.db::t", "parts/"};
+    put_file("in/1.csv", HEADER ROW_A);
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(targets); i++) {
+        g_autofree char *target = g_strdup_printf("%zu%s", i, targets[i / 2]);
+        g_autofree char *recipe = g_strdup_printf("inputs: [in]\noutput: %s\nmode: append\nonly-new: true\n", target);
+        put_file("r.yaml", recipe);
+        expect_quiet_output("rm -f in/2.csv && rowstack run r.yaml", "");
+        put_file("in/2.csv", HEADER ROW_B);
+        run_and_never_settle(i % 2);
+        g_autofree char *line = g_strconcat("rowstack run r.yaml && rowstack ", target, NULL);
+        expect_output(line, HEADER ROW_A ROW_B);
+    }
+}
+
+TEST(stops_if_there_is_no_telling)
+{
+    put_file("in/1.csv", HEADER ROW_A);
+    put_file("r.yaml", "inputs: [in]\noutput: o.csv\nmode: append\nonly-new: true\n");
+    run_and_never_settle(true);
+    put_file("o.csv", HEADER ROW_C);
+    expect_refusal("rowstack run r.yaml", "no telling");
+    expect_file("o.csv", HEADER ROW_C);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        JOB_TEST(loads_each_file_once),
+        JOB_TEST(knows_a_file_that_was_touched_renamed_or_compressed),
+        JOB_TEST(follows_a_folder_that_was_moved),
+        JOB_TEST(recipes_of_one_name_keep_their_own_records),
+        JOB_TEST(a_changed_file_stops_the_run),
+        JOB_TEST(a_failed_run_loads_nothing_and_an_empty_file_may_yet_be_written),
+        JOB_TEST(the_run_that_saves_the_recipe_counts),
+        JOB_TEST(forgetting_starts_afresh),
+        JOB_TEST(refuses_what_it_cannot_track),
+        JOB_TEST(survives_dying_on_either_side_of_the_commit),
+        JOB_TEST(stops_if_there_is_no_telling),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,125 @@
+/* --save-recipe, and running what it saved. */
+#include "tests/recipes/support.h"
+
+static void put_sales(void)
+{
+    put_file("data/east/jan.csv", HEADER ROW_A);
+    put_file("data/west/feb.csv", "item\nM2\n");
+    put_file("data/west/draft.csv", HEADER "Z,0\n");
+    put_file("b.csv", HEADER ROW_C);
+}
+
+TEST(saves_decisions_and_what_it_saw)
+{
+    put_sales();
+    expect_quiet_output(
+        "rowstack 'data/*/???.csv' --map item=sku --for 'west*' --fill qty=0 -f -o o.csv --save-recipe r.yaml", "");
+    expect_file("r.yaml", "version: 1\n"
+                          "inputs: [\"data/*/???.csv\"]\n"
+                          "map: {item: sku}\n"
+                          "output: o.csv\n"
+                          "mode: replace\n"
+                          "seen-columns: [sku, qty, item]\n"
+                          "for:\n"
+                          "- match: \"west*\"\n"
+                          "  fill: {qty: \"0\"}\n");
+    put_file("data/west/mar.csv", "sku,qty,bin\nP5,1,north\n");
+    expect_contains(expect_output("cd data && rowstack run ../r.yaml", "")->err, "bin");
+    expect_file("o.csv", "sku,qty,bin\nK7,4,\nM2,0,\nP5,1,north\n");
+}
+
+TEST(says_what_later_runs_will_not_do)
+{
+    put_sales();
+    const Ran *ran = expect_output("rowstack b.csv -o o.csv --save-recipe r.yaml", "");
+    expect_contains(ran->err, "new files will not be picked up");
+    expect_contains(ran->err, "a second run will refuse");
+}
+
+TEST(gives_the_same_result_wherever_it_is_saved_and_run)
+{
+    static const char *const stacks[] = {
+        "'data/*/*.csv' --exclude 'west/draft*' --for 'west/*' --fill qty=0",
+        "'data/*/*.csv' --exclude 'data/west/draft*' --for 'data/west/*' --fill qty=0",
+        "'data/*/*.csv' --exclude '*a/west/d*' --for '*a/west/*' --fill qty=0",
+        "data/west ./data/east/",
+        "data/west/",
+        "data/east/jan.csv b.csv --for b.csv --label last",
+        "$PWD/data/east/jan.csv data/west b.csv --exclude data/west/draft.csv --for 'data/w*' --fill qty=0",
+        "--files-from list",
+        "../work/b.csv link/jan.csv",
+    };
+    static const char *const places[] = {"r.yaml",    "data/r.yaml",      "data/west/r.yaml",
+                                         "../r.yaml", "'odd [1]/r.yaml'", "link/r.yaml"};
+    put_sales();
+    put_file("list", "data/east/jan.csv\nb.csv\n");
+    expect_output("mkdir 'odd [1]' && ln -s data/east link", "");
+    for (size_t stack = 0; stack < G_N_ELEMENTS(stacks); stack++) {
+        for (size_t place = 0; place < G_N_ELEMENTS(places); place++) {
+            g_autofree char *line =
+                g_strdup_printf("rowstack %s --source f -f -o o.tsv --yes --save-recipe %s && mv o.tsv first && "
+                                "(here=$PWD; cd / && rowstack run \"$here\"/%s) && diff first o.tsv",
+                                stacks[stack], places[place], places[place]);
+            expect_output(line, "");
+        }
+    }
+}
+
+TEST(keeps_paths_short_and_relative)
+{
+    put_sales();
+    expect_output("rowstack 'data/*/jan.csv' -f -o o.csv --save-recipe data/r.yaml && grep put data/r.yaml",
+                  "inputs: [\"*/jan.csv\"]\noutput: ../o.csv\n");
+    expect_output("rowstack run data/r.yaml --save-recipe r.yaml && grep put r.yaml",
+                  "inputs: [\"data/*/jan.csv\"]\noutput: o.csv\n");
+}
+
+TEST(options_override_the_recipe)
+{
+    put_sales();
+    put_file("data/r.yaml", "inputs: [east]\noutput: o.csv\nsource: f\n");
+    expect_quiet_output("rowstack run data/r.yaml -o - --source g b.csv", "sku,qty,g\nP5,1,b.csv\n");
+    expect_file("data/o.csv", NULL);
+}
+
+TEST(a_setting_that_matches_nothing_is_a_warning)
+{
+    put_sales();
+    put_file("r.yaml", "inputs: [b.csv]\nmap: {item: sku}\n");
+    expect_contains(expect_output("rowstack run r.yaml", HEADER ROW_C)->err, "item");
+}
+
+TEST(by_position_stops_on_a_new_header)
+{
+    put_file("in/1.csv", HEADER ROW_A);
+    put_file("in/2.csv", "item,n\n" ROW_B);
+    expect_output("rowstack in --by position --yes -f -o o.csv --save-recipe r.yaml && rm o.csv && rowstack run r.yaml",
+                  "");
+    put_file("in/3.csv", "town,pop\nEly,5\n");
+    expect_refusal("rowstack run r.yaml", "town");
+    expect_file("o.csv", HEADER ROW_A ROW_B);
+}
+
+TEST(runs_a_recipe_of_version_1)
+{
+    put_file("sales/jan.csv", "zip,region,amount,note\n10115,North,5,x\n10115,North,5,y\n");
+    put_file("sales/feb.csv", "zip;regoin;net, EUR;note\n02134;NA;7;x\nTotal;;7;\n");
+    put_file("sales/jan-draft.csv", "what\n");
+    expect_output("cp '" SOURCE_DIR "/tests/recipes/fixtures/version1.yaml' r.yaml && rowstack run r.yaml", "");
+    expect_file("all.csv", "region,zip,amount,channel,file\n,02134,7,no,feb.csv\nNorth,10115,5,,jan.csv\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(saves_decisions_and_what_it_saw),
+        SCRATCH_TEST(says_what_later_runs_will_not_do),
+        SCRATCH_TEST(gives_the_same_result_wherever_it_is_saved_and_run),
+        SCRATCH_TEST(keeps_paths_short_and_relative),
+        SCRATCH_TEST(options_override_the_recipe),
+        SCRATCH_TEST(a_setting_that_matches_nothing_is_a_warning),
+        SCRATCH_TEST(by_position_stops_on_a_new_header),
+        SCRATCH_TEST(runs_a_recipe_of_version_1),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
