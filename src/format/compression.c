@@ -17,6 +17,8 @@ struct Unpacker {
     const char *name; /* of the compression */
     UnpackStep *step;
     struct inflate_state *gzip;
+    struct isal_gzip_header gzip_header;
+    bool in_gzip_header;
     ZSTD_DStream *zstd;
     Slice pending;  /* the part of `packed` that is not unpacked yet */
     bool in_member; /* the file may not end here */
@@ -29,25 +31,39 @@ static void consume(Unpacker *unpacker, size_t size)
     unpacker->pending.size -= size;
 }
 
+/* isal_inflate can read a header itself, but forgets what it has seen of one that lies across two reads. */
+static int inflate_member(Unpacker *unpacker)
+{
+    if (unpacker->in_gzip_header) {
+        const int status = isal_read_gzip_header(unpacker->gzip, &unpacker->gzip_header);
+        if (status != ISAL_DECOMP_OK)
+            return status == ISAL_END_INPUT ? ISAL_DECOMP_OK : status;
+        unpacker->in_gzip_header = false;
+    }
+    return isal_inflate(unpacker->gzip);
+}
+
 static const char *gzip_step(Unpacker *unpacker, ZSTD_outBuffer *out)
 {
     struct inflate_state *state = unpacker->gzip;
     if (!unpacker->in_member) {
-        // Tapes and some archivers pad with zeros.
-        while (unpacker->pending.size > 0 && *unpacker->pending.data == 0 && state->total_out > 0)
+        // Tapes and some archivers pad with zeros after a member.
+        while (unpacker->pending.size > 0 && *unpacker->pending.data == 0 && state->block_state == ISAL_BLOCK_FINISH)
             consume(unpacker, 1);
         if (unpacker->pending.size == 0)
             return NULL;
         if (*unpacker->pending.data != '\x1f')
             return "it holds bytes that are not gzip";
         isal_inflate_reset(state);
-        state->crc_flag = ISAL_GZIP;
+        state->crc_flag = ISAL_GZIP_NO_HDR_VER;
+        unpacker->gzip_header = (struct isal_gzip_header){0};
+        unpacker->in_gzip_header = true;
     }
     state->next_in = (uint8_t *)unpacker->pending.data;
     state->avail_in = (uint32_t)unpacker->pending.size;
     state->next_out = out->dst;
     state->avail_out = (uint32_t)out->size;
-    const int status = isal_inflate(state);
+    const int status = inflate_member(unpacker);
     consume(unpacker, unpacker->pending.size - state->avail_in);
     out->pos = out->size - state->avail_out;
     unpacker->in_member = state->block_state != ISAL_BLOCK_FINISH;
@@ -79,7 +95,8 @@ static const char *zstd_step(Unpacker *unpacker, ZSTD_outBuffer *out)
 static ssize_t unpacker_read(Stream *stream, char *into, size_t size, Problems *problems)
 {
     Unpacker *unpacker = (Unpacker *)stream;
-    ZSTD_outBuffer out = {into, MIN(size, G_MAXINT32), 0};
+    ZSTD_outBuffer out = {.size = MIN(size, G_MAXINT32)};
+    out.dst = into;
     while (out.pos == 0 && size > 0) {
         bool at_end = false;
         if (unpacker->pending.size == 0) {

@@ -71,13 +71,43 @@ TEST(gzip_itself_agrees)
     expect_refusal("cp a.csv b.csv.zst; rowstack b.csv.zst", "bytes that are not zstd");
 }
 
-/* A member's header, with its file name, may lie across any two reads. */
-TEST(many_named_members)
+typedef struct {
+    Stream stream;
+    Slice rest;
+} Trickle;
+
+static ssize_t trickle_read(Stream *stream, char *into, size_t size G_GNUC_UNUSED, Problems *problems G_GNUC_UNUSED)
 {
-    expect_quiet_output("echo 1 > a-long-name-for-one-line.csv; gzip a-*.csv; mv a-*.gz m;"
-                        "for i in $(seq 16); do cat m m > n; mv n m; done;"
-                        "(echo a | gzip; cat m) > a.csv.gz; rowstack a.csv.gz | wc -l",
-                        "65537\n");
+    Slice *rest = &((Trickle *)stream)->rest;
+    if (rest->size == 0)
+        return 0;
+    *into = *rest->data++;
+    rest->size--;
+    return 1;
+}
+
+static void trickle_close(Stream *stream G_GNUC_UNUSED)
+{
+}
+
+TEST(a_gzip_header_may_come_a_byte_at_a_time)
+{
+    enum { PLAIN_HEADER_SIZE = 10 };
+    static const char full_header[] = "\x1f\x8b\x08\x1c\0\0\0\0\0\0\x04\0more"
+                                      "name\0comment";
+    g_auto(Buffer) member = {0};
+    g_auto(Buffer) file = {0};
+    compress_block(COMPRESSION_GZIP, slice_of("a\n"), &member);
+    for (int i = 0; i < 2; i++) {
+        buffer_append(&file, (Slice){full_header, sizeof full_header});
+        buffer_append(&file, (Slice){member.data + PLAIN_HEADER_SIZE, member.size - PLAIN_HEADER_SIZE});
+    }
+    Trickle trickle = {{trickle_read, trickle_close}, buffer_slice(&file)};
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Stream) stream = decompress_stream(&trickle.stream, COMPRESSION_GZIP, "a.gz");
+    char text[8] = {0};
+    assert_int_equal(stream_fill(stream, text, sizeof text - 1, problems), 4);
+    assert_string_equal(text, "a\na\n");
 }
 
 TEST(formats_that_need_a_whole_file_may_be_packed)
@@ -91,7 +121,7 @@ int main(void)
         SCRATCH_TEST(joined_blocks_read_as_one),
         SCRATCH_TEST(every_cut_is_noticed_and_no_damage_changes_the_text),
         SCRATCH_TEST(gzip_itself_agrees),
-        SCRATCH_TEST(many_named_members),
+        SCRATCH_TEST(a_gzip_header_may_come_a_byte_at_a_time),
         SCRATCH_TEST(formats_that_need_a_whole_file_may_be_packed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -241,9 +241,9 @@ static bool start_query(ParquetReader *self, const Shape *shape, Problems *probl
 static bool open_file(ParquetReader *self, const ReadRequest *request, Shape *shape, Problems *problems)
 {
     const Shape *known = request->known ? request->known : shape;
-    if (!request->known && location_is_empty(request->location))
+    if (!request->known)
         shape->names = g_ptr_array_new_with_free_func(g_free);
-    if (known->names && known->names->len == 0)
+    if (request->known ? known->names->len == 0 : location_is_empty(request->location))
         return true;
     self->fd = whole_file_open(request->location, request->progress, problems);
     if (self->fd < 0 || !(self->connection = duck_connect_reader(self->shown, problems)) ||

@@ -94,7 +94,6 @@ static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, 
 
 bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, Problems *problems)
 {
-    shape->names = g_ptr_array_new_with_free_func(g_free);
     duckdb_result fields = {0}, file = {0};
     const bool read = check_magic(fd, shown, problems) &&
                       ask(connection, "SELECT name, num_children, precision, type, logical_type FROM parquet_schema",

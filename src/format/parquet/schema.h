@@ -4,6 +4,6 @@
 #include "format/parquet/duck.h"
 #include "format/reader.h"
 
-/* Fills the names and the count of rows, and makes the memo: a bool for each nanosecond timestamp field, true if it is
+/* Adds the names, sets the count of rows, and makes the memo: a bool for each nanosecond timestamp field, true if it is
  * in UTC. Refuses what DuckDB would misread. */
 bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, Problems *problems);

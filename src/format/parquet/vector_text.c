@@ -167,13 +167,11 @@ static void write_hex(Slice bytes, Buffer *out)
 static void write_uuid(duckdb_hugeint uuid, Buffer *out)
 {
     // DuckDB flips the top bit, so that UUIDs sort as signed numbers.
-    const uint64_t halves[] = {GUINT64_TO_BE((uint64_t)uuid.upper ^ UINT64_C(1) << 63), GUINT64_TO_BE(uuid.lower)};
-    static const size_t group_ends[] = {4, 6, 8, 10, 16};
-    for (size_t i = 0, start = 0; i < G_N_ELEMENTS(group_ends); start = group_ends[i++]) {
-        if (i > 0)
-            buffer_append_byte(out, '-');
-        write_hex((Slice){(const char *)halves + start, group_ends[i] - start}, out);
-    }
+    const uint64_t upper = (uint64_t)uuid.upper ^ UINT64_C(1) << 63;
+    char text[40];
+    g_snprintf(text, sizeof text, "%08" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%012" PRIx64, upper >> 32,
+               upper >> 16 & 0xffff, upper & 0xffff, uuid.lower >> 48, uuid.lower & 0xffffffffffff);
+    buffer_append(out, slice_of(text));
 }
 
 static void write_plain(const Values *values, size_t row, Buffer *out)

@@ -6,7 +6,9 @@
 #include "format/whole_file.h"
 
 /* Each thread holds a few row groups, so these bound the memory. */
-enum { MOST_THREADS = 4, GROUP_BYTES = 12 << 20, LEAST_GROUP_ROWS = 2048, MOST_GROUP_ROWS = 122880, CELL_BYTES = 8 };
+enum { MOST_THREADS = 4, GROUP_BYTES = 12 << 20, LEAST_GROUP_ROWS = 2048, MOST_GROUP_ROWS = 122880 };
+/* What DuckDB adds to the size of what it is given, and how many groups' worth of memory it is allowed. */
+enum { CELL_BYTES = 8, COLUMN_BYTES = 64 << 10, GROUPS_ALLOWED = 12 };
 
 static const char *const KEEP_AS_TEXT = "--type COLUMN=text keeps it as it is";
 
@@ -17,6 +19,10 @@ typedef struct {
     Feed *feed;
     duckdb_database database;
     duckdb_connection connection;
+    duckdb_connection control; /* for settings, while `connection` is busy */
+    size_t group_rows;
+    size_t rows_in_group, bytes_in_group;
+    size_t memory_limit;
     char *sql;
     GThread *copier; /* runs `sql` from the first rows on */
     char *error;     /* its own until it has ended */
@@ -64,7 +70,7 @@ static bool parquet_encode(const Writer *writer, const Rows *rows, Buffer *encod
            problems_fail(problems, self->request->location->shown, "the rows are too large for Parquet");
 }
 
-static char *copy_statement(const ParquetWriter *self, size_t group_rows)
+static char *copy_statement(const ParquetWriter *self)
 {
     GString *sql = g_string_new("COPY (SELECT ");
     for (size_t i = 0; i < self->request->width; i++) {
@@ -79,7 +85,7 @@ static char *copy_statement(const ParquetWriter *self, size_t group_rows)
         g_string_append(sql, i + 1 < self->request->width ? ", " : " ");
     }
     g_string_append_printf(sql, "FROM feed) TO '%s' (FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE %zu)",
-                           fd_path(self->request->fd).text, group_rows);
+                           fd_path(self->request->fd).text, self->group_rows);
     return g_string_free(sql, false);
 }
 
@@ -94,11 +100,25 @@ static gpointer run_copy(gpointer data)
     return NULL;
 }
 
-static void start_copy(ParquetWriter *self, size_t bytes_a_row)
+static void start_copy(ParquetWriter *self)
 {
-    const size_t rows = GROUP_BYTES / (bytes_a_row + CELL_BYTES * self->request->width);
-    self->sql = copy_statement(self, CLAMP(rows - rows % LEAST_GROUP_ROWS, LEAST_GROUP_ROWS, MOST_GROUP_ROWS));
+    self->sql = copy_statement(self);
     self->copier = g_thread_new("parquet", run_copy, self);
+}
+
+/* DuckDB lets rows pile up to a share of its memory limit, but fails at the limit. So it follows the largest group. */
+static void allow_memory_for(ParquetWriter *self, size_t rows, size_t bytes)
+{
+    self->bytes_in_group += bytes;
+    self->rows_in_group += rows;
+    const size_t needed = GROUPS_ALLOWED * (MAX(self->bytes_in_group, GROUP_BYTES) + COLUMN_BYTES * self->request->width);
+    if (self->rows_in_group >= self->group_rows)
+        self->rows_in_group = self->bytes_in_group = 0;
+    if (needed > self->memory_limit) {
+        self->memory_limit = needed + needed / 8;
+        g_autofree char *sql = g_strdup_printf("SET memory_limit = '%zuB'", self->memory_limit);
+        duck.query(self->control, sql, NULL);
+    }
 }
 
 static bool await_copy(ParquetWriter *self, Problems *problems)
@@ -113,8 +133,14 @@ static bool parquet_write(Writer *writer, const Rows *rows, const Buffer *encode
     ParquetWriter *self = (ParquetWriter *)writer;
     if (rows->kept_count == 0)
         return true;
+    const size_t bytes = encoded->size + CELL_BYTES * self->request->width * rows->kept_count;
+    if (!self->sql) {
+        const size_t fitting = GROUP_BYTES / (bytes / rows->kept_count);
+        self->group_rows = CLAMP(fitting - fitting % LEAST_GROUP_ROWS, LEAST_GROUP_ROWS, MOST_GROUP_ROWS);
+    }
+    allow_memory_for(self, rows->kept_count, bytes);
     if (!self->sql)
-        start_copy(self, encoded->size / rows->kept_count);
+        start_copy(self);
     return feed_put(self->feed, buffer_slice(encoded), rows->kept_count) || await_copy(self, problems);
 }
 
@@ -134,7 +160,7 @@ static bool parquet_finish(Writer *writer, Problems *problems)
     ParquetWriter *self = (ParquetWriter *)writer;
     feed_end(self->feed, true);
     if (!self->sql)
-        start_copy(self, 0);
+        start_copy(self);
     return await_copy(self, problems) && mark_zones(self, problems);
 }
 
@@ -145,6 +171,7 @@ static void parquet_free(Writer *writer)
     g_clear_pointer(&self->copier, g_thread_join);
     if (self->database) {
         duck.disconnect(&self->connection);
+        duck.disconnect(&self->control);
         duck.close(&self->database);
     }
     feed_free(self->feed);
@@ -179,6 +206,7 @@ static bool connect_feed(ParquetWriter *self, Problems *problems)
     const char *shown = self->request->location->shown;
     self->database = duck_open(MIN(g_get_num_processors(), MOST_THREADS), shown, problems);
     return self->database && ((duck.connect(self->database, &self->connection) == DuckDBSuccess &&
+ duck.connect(self->database, &self->control) == DuckDBSuccess &&
                                duck.arrow_scan(self->connection, "feed", feed_stream(self->feed)) == DuckDBSuccess) ||
                               problems_fail(problems, shown, "cannot give the rows to DuckDB, which Parquet needs"));
 }
@@ -187,7 +215,7 @@ Writer *parquet_open_writer(const WriteRequest *request, Problems *problems)
 {
     static const WriterOps ops = {parquet_vet, parquet_encode, parquet_write, parquet_finish, parquet_free};
     ParquetWriter *self = g_new(ParquetWriter, 1);
-    *self = (ParquetWriter){{&ops}, request, g_new(Column, request->width)};
+    *self = (ParquetWriter){{&ops}, request, g_new(Column, request->width), .group_rows = LEAST_GROUP_ROWS};
     for (size_t i = 0; i < request->width; i++)
         self->columns[i] = column_for(request->columns[i].type);
     self->feed = feed_new(self->columns, request->width);
