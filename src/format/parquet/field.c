@@ -92,3 +92,9 @@ Type field_declared_type(const Field *field)
         type.zones = ZONE_UTC;
     return type;
 }
+
+bool field_keeps_its_type(const Field *field)
+{
+    const Type type = plain_type(field->type);
+    return !field_is_nested(field) && (type.kind != KIND_TEXT || type.native || field->type == DUCKDB_TYPE_VARCHAR);
+}

@@ -28,6 +28,8 @@ const char *field_init(Field *field, duckdb_logical_type type, Zones *zones);
 void field_release(Field *field);
 
 Type field_declared_type(const Field *field);
+/* Whether the writer makes the same type of the declared one. */
+bool field_keeps_its_type(const Field *field);
 
 static inline bool field_is_nested(const Field *field)
 {

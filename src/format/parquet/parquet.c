@@ -21,6 +21,12 @@ Writer *parquet_open_writer(const WriteRequest *request, Problems *problems)
     refuse(request->location, problems);
     return NULL;
 }
+
+bool parquet_check_rewrite(const Location *target, Problems *problems)
+{
+    refuse(target, problems);
+    return false;
+}
 #endif
 
 const Format parquet_format = {

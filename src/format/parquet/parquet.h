@@ -5,3 +5,7 @@
 
 Reader *parquet_open_reader(const ReadRequest *request, Shape *shape, Problems *problems);
 Writer *parquet_open_writer(const WriteRequest *request, Problems *problems);
+
+/* For a target, before it writes a new file with an old one's columns (append, upsert, truncate).
+ * Refuses if one of them would come out as text, as a nested one would. */
+bool parquet_check_rewrite(const Location *target, Problems *problems);

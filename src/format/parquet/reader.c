@@ -279,3 +279,22 @@ Reader *parquet_open_reader(const ReadRequest *request, Shape *shape, Problems *
     parquet_close(&self->reader);
     return NULL;
 }
+
+bool parquet_check_rewrite(const Location *target, Problems *problems)
+{
+    Shape shape = {0};
+    Reader *reader = parquet_open_reader(&(ReadRequest){target}, &shape, problems);
+    const ParquetReader *self = (ParquetReader *)reader;
+    bool is_safe = reader != NULL;
+    for (size_t i = 0; is_safe && i < self->width; i++) {
+        is_safe = field_keeps_its_type(&self->fields[i]);
+        if (!is_safe)
+            problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, target->shown, 0,
+                                            "column '%s' has a type that writing the file anew would turn into text",
+                                            (char *)shape.names->pdata[i]),
+                               "write to another file, or let this one go with --mode replace");
+    }
+    g_clear_pointer(&reader, parquet_close);
+    shape_clear(&shape);
+    return is_safe;
+}
