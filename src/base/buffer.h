@@ -21,6 +21,16 @@ static inline bool slice_equal(Slice a, Slice b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+static inline Slice slice_after(Slice slice, size_t count)
+{
+    return (Slice){slice.data + count, slice.size - count};
+}
+
+static inline bool slice_starts_with(Slice slice, Slice start)
+{
+    return slice.size >= start.size && slice_equal((Slice){slice.data, start.size}, start);
+}
+
 /* Bytes past a buffer's capacity that may be read and overwritten, so that copies can be whole vectors. */
 enum { BUFFER_SLACK = 128 };
 

@@ -95,6 +95,21 @@ int text_compare_natural(const char *a, const char *b)
     return strcmp(a, b);
 }
 
+Slice text_without_marks(Slice text)
+{
+    while (slice_starts_with(text, slice_of(BYTE_ORDER_MARK)))
+        text = slice_after(text, strlen(BYTE_ORDER_MARK));
+    return text;
+}
+
+uint64_t text_line_count(Slice text)
+{
+    uint64_t lines = 0;
+    for (size_t i = 0; i < text.size; i++)
+        lines += text.data[i] == '\r' || (text.data[i] == '\n' && (i == 0 || text.data[i - 1] != '\r'));
+    return lines;
+}
+
 size_t text_valid_size(Slice text)
 {
     const char *at = text.data, *end = text.data + text.size;

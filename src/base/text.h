@@ -14,6 +14,12 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
 /* Like strcmp, but w2 comes before w10. */
 int text_compare_natural(const char *a, const char *b);
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* The text after any byte-order marks. */
+Slice text_without_marks(Slice text);
+/* How many lines end in it, by LF, CRLF or CR. */
+uint64_t text_line_count(Slice text);
 /* How many bytes at the start are valid UTF-8. NUL is valid. */
 size_t text_valid_size(Slice text);
 /* Valid UTF-8 with a visible stand-in for each control, direction-changing or invalid character. */

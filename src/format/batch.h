@@ -43,6 +43,7 @@ typedef struct {
     uint64_t *lines; /* where each row starts: a line, or a row number counted from 1. They rise. */
     uint32_t width;
     uint32_t rows;
+    size_t extra_cells; /* after the rows: see batch_add_cells */
     size_t cell_capacity, line_capacity;
     char separator;  /* the one that CELL_QUOTED speaks of; a comma unless the reader says otherwise */
     bool any_quoted; /* false only if no cell has CELL_QUOTED */
@@ -69,6 +70,8 @@ void batch_reset(Batch *batch, uint32_t width);
 void batch_reserve_rows(Batch *batch, size_t rows);
 /* Adds a row of nulls and returns its cells, which stay in place until the next row is added. */
 Cell *batch_add_row(Batch *batch, uint64_t line);
+/* Adds null cells after the last row, for values that the input did not have. Returns the index of the first. */
+uint32_t batch_add_cells(Batch *batch, size_t count);
 /* Copies a value, which must not lie in the batch, into its text. An empty one is the empty string. */
 Cell batch_store(Batch *batch, Slice value);
 /* The cell for what was appended to `text` since it had size `start`. */

@@ -5,7 +5,7 @@
 #include "recipe/recipe.h"
 
 /* How many rows header_find wants to see, if there are that many. */
-enum { HEAD_ROWS = 64 };
+enum { HEAD_ROWS = 64, PLAIN_HEAD_ROWS = 4 };
 
 typedef struct {
     uint64_t line;
@@ -21,6 +21,8 @@ typedef struct {
     size_t first_data; /* the index of the row after the header; may be one past the last */
 } Header;
 
+/* Whether the first PLAIN_HEAD_ROWS rows leave no doubt, so that header_find needs no more. */
+bool header_is_plain(const GArray *rows);
 /* Obeys --header-row and --no-header, notes the title rows that it skips, and refuses if unsure.
  * Empty rows may be given or left out. */
 bool header_find(const GArray *rows, const Recipe *settings, const char *shown, Header *header, Problems *problems);

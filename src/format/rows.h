@@ -16,6 +16,7 @@ typedef struct {
     size_t input; /* its place in the survey */
     size_t width;
     Lane *lanes;
+    Lane null_lane; /* for any column to take */
     bool *absent;   /* per column: the input lacks it and nothing fills it; its cells are null */
     uint8_t *fates; /* a Fate per row of the batch */
     uint32_t *kept; /* the rows to write, in order */
@@ -31,6 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
 void rows_show(Rows *rows, Batch *batch);
 /* Gives a column one value in every row. */
 void rows_set_constant(Rows *rows, size_t column, Cell cell);
+/* Gives a column cells of its own, one for each row of the batch, and returns them. They move when another column changes. */
+Cell *rows_detach(Rows *rows, size_t column);
 /* Makes a row of the batch a bad row, taking `cause`. It stays in `kept` until rows_sift. */
 void rows_reject(Rows *rows, uint32_t row, char *cause, const char *remedy);
 /* Takes the rows whose fate is no longer FATE_KEPT out of `kept`. */

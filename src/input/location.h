@@ -24,6 +24,8 @@ typedef struct {
     char *shown; /* path and table as typed, less any password: for messages, labels and --for */
     const Format *format;
     Compression compression;
+    bool exists; /* something is at the path; false for a URL */
+    bool is_folder;
     FileStamp stamp;
     Spool *spool; /* set for pipes, which are read through it */
 } Location;
@@ -39,6 +41,8 @@ void location_unref(Location *location);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Location, location_unref)
 
 bool path_is_url(const char *path);
+/* Where "::table" starts, or the argument's size. */
+size_t path_size_without_table(const char *argument);
 /* The argument less the password, if it is a URL that holds one. The caller frees it. */
 char *path_without_password(const char *path);
 

@@ -1,0 +1,13 @@
+/* Reads and writes on descriptors that may be pipes. Failures set errno, to ECANCELED if `progress` was cancelled. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/progress.h"
+
+#include <sys/types.h>
+
+bool io_write_all(int fd, Slice bytes, const Progress *progress);
+/* Like read, but waits in a way that can be cancelled. */
+ssize_t io_read_patiently(int fd, char *into, size_t size, const Progress *progress);
+/* A new temporary file that has no name, or -1. */
+int io_nameless_file(void);

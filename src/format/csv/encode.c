@@ -1,0 +1,144 @@
+#include "format/csv/encode.h"
+
+#include "base/text.h"
+#include "value/number.h"
+
+/* A cell up to this size is copied with one move of this size. */
+enum { SHORT_CELL = 32 };
+
+/* Needs room for twice the value and two quotes. Returns the new end. */
+static inline char *put_quoted(char *out, Slice value)
+{
+    *out++ = '"';
+    for (const char *quote; value.size > 0 && (quote = memchr(value.data, '"', value.size));) {
+        const size_t size = (size_t)(quote - value.data) + 1;
+        out = mempcpy(out, value.data, size);
+        *out++ = '"';
+        value = slice_after(value, size);
+    }
+    if (value.size > 0)
+        out = mempcpy(out, value.data, value.size);
+    *out++ = '"';
+    return out;
+}
+
+static void append_quoted(Slice value, Buffer *out)
+{
+    const char *end = put_quoted(buffer_reserve(out, 2 * value.size + 2), value);
+    out->size = (size_t)(end - out->data);
+}
+
+void csv_encode_value(Slice value, char delimiter, Buffer *out)
+{
+    bool is_plain = value.size > 0;
+    for (size_t i = 0; is_plain && i < value.size; i++)
+        is_plain = value.data[i] != delimiter && value.data[i] != '"' && value.data[i] != '\n' && value.data[i] != '\r';
+    if (is_plain)
+        buffer_append(out, value);
+    else
+        append_quoted(value, out);
+}
+
+static bool would_be_formula(Slice value)
+{
+    Number number;
+    return value.size > 1 && value.data[0] && strchr("=+-@\t\r", value.data[0]) &&
+           !((number_parse(value, MARK_POINT, &number) || number_parse(value, MARK_COMMA, &number)) && number.negative);
+}
+
+/* One cell in any dialect, and what follows it. `value.data` is NULL for null. */
+static void append_cell(const WriteRequest *request, Slice value, size_t column, Buffer *out)
+{
+    const Dialect dialect = request->dialect;
+    if (request->guard_formulas && would_be_formula(value)) {
+        g_auto(Buffer) guarded = {0};
+        buffer_append_byte(&guarded, '\'');
+        buffer_append(&guarded, value);
+        csv_encode_value(buffer_slice(&guarded), dialect.delimiter, out);
+    } else if (value.data || request->width == 1) {
+        csv_encode_value(value, dialect.delimiter, out);
+    }
+    if (column + 1 == request->width)
+        buffer_append(out, slice_of(dialect.crlf ? "\r\n" : "\n"));
+    else
+        buffer_append(out, (Slice){(const char[]){dialect.delimiter, ' '}, 1u + dialect.spaced});
+}
+
+void csv_encode_header(const WriteRequest *request, Buffer *out)
+{
+    if (request->dialect.bom)
+        buffer_append(out, slice_of(BYTE_ORDER_MARK));
+    for (size_t column = 0; column < request->width; column++) {
+        const char *name = request->columns[column].name;
+        append_cell(request, *name ? slice_of(name) : (Slice){0}, column, out);
+    }
+}
+
+/* Leaves `room` bytes free after the cell, and returns its end. */
+static char *put_rare_cell(Buffer *buffer, const char *end, const Batch *batch, Cell cell, size_t room)
+{
+    const Slice value = batch_text(batch, cell);
+    buffer->size = (size_t)(end - buffer->data);
+    char *out = buffer_reserve(buffer, 2 * value.size + 2 + room);
+    return cell.size & CELL_QUOTED ? put_quoted(out, value) : mempcpy(out, value.data, value.size);
+}
+
+/* The usual dialects, where the batch already knows which cells need quotes. */
+static void append_plain_rows(Dialect dialect, const Rows *rows, const uint32_t *chosen, size_t count, Buffer *buffer)
+{
+    batch_set_separator(rows->batch, dialect.delimiter);
+    // Copies, which the compiler need not load again after each store of a byte.
+    const char *const text = rows->batch->text.data;
+    const Cell *const cells = rows->batch->cells;
+    const Lane *const lanes = rows->lanes, *const lanes_end = lanes + rows->width;
+    const size_t row_room = rows->width * (SHORT_CELL + 1) + 2;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t row = chosen[i];
+        char *out = buffer_reserve(buffer, row_room);
+        for (const Lane *lane = lanes; lane < lanes_end; lane++) {
+            const Cell cell = cells[lane->first + row * lane->stride];
+            if (G_LIKELY(cell.size <= SHORT_CELL)) {
+                memcpy(out, text + cell.start, SHORT_CELL);
+                out += cell.size;
+            } else {
+                out = put_rare_cell(buffer, out, rows->batch, cell, row_room);
+            }
+            *out++ = dialect.delimiter;
+        }
+        out--;
+        if (lanes + 1 == lanes_end && cell_is_null(rows_cell(rows, row, 0)))
+            out = put_quoted(out, (Slice){0});
+        if (dialect.crlf)
+            *out++ = '\r';
+        *out++ = '\n';
+        buffer->size = (size_t)(out - buffer->data);
+    }
+}
+
+void csv_encode_rows(const WriteRequest *request, const Rows *rows, const uint32_t *chosen, size_t count, Buffer *out)
+{
+    if (!request->guard_formulas && !request->dialect.spaced) {
+        append_plain_rows(request->dialect, rows, chosen, count, out);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t column = 0; column < rows->width; column++) {
+            const Cell cell = rows_cell(rows, chosen[i], column);
+            append_cell(request, cell_is_null(cell) ? (Slice){0} : batch_text(rows->batch, cell), column, out);
+        }
+    }
+}
+
+static bool encode_kept(const WriteRequest *request, GBytes *state G_GNUC_UNUSED, const Rows *rows, Buffer *out,
+                        Problems *problems G_GNUC_UNUSED)
+{
+    csv_encode_rows(request, rows, rows->kept, rows->kept_count, out);
+    return true;
+}
+
+Writer *csv_open_writer(const WriteRequest *request, Problems *problems G_GNUC_UNUSED)
+{
+    g_auto(Buffer) header = {0};
+    csv_encode_header(request, &header);
+    return text_writer_new(request, (TextEncoder){.encode = encode_kept, .preamble = buffer_slice(&header)});
+}

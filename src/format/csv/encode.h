@@ -1,0 +1,12 @@
+/* Rows as delimited text, quoted only where needed. */
+#pragma once
+
+#include "format/writer.h"
+
+/* A value that is not null. */
+void csv_encode_value(Slice value, char delimiter, Buffer *out);
+void csv_encode_header(const WriteRequest *request, Buffer *out);
+/* Appends the rows of the batch that `chosen` lists. */
+void csv_encode_rows(const WriteRequest *request, const Rows *rows, const uint32_t *chosen, size_t count, Buffer *out);
+
+Writer *csv_open_writer(const WriteRequest *request, Problems *problems);

@@ -1,0 +1,180 @@
+#include "format/csv/scan.h"
+
+#include "base/text.h"
+#include "format/csv/kernels.h"
+
+enum {
+    SMALLEST_WINDOW = 8 << 10, /* its index stays in the first-level cache */
+    LARGEST_WINDOW = 1 << 20,  /* a longer row goes to libcsv, which needs no index */
+    ROWS_TO_A_WINDOW = 8,      /* since the unfinished row at its end is scanned twice */
+};
+
+const Kernel *const *kernel_list(void)
+{
+    static const Kernel *const all[] = {
+#ifdef __x86_64__
+        &avx512_kernel, &avx2_kernel, &sse2_kernel,
+#endif
+        &portable_kernel, NULL};
+    const Kernel *const *first = all;
+    while (*first && (*first)->is_supported && !(*first)->is_supported())
+        first++;
+    return first;
+}
+
+void scanner_clear(Scanner *scanner)
+{
+    g_free(scanner->memory);
+}
+
+static Index index_window(Scanner *scanner, uint32_t size)
+{
+    if (size + INDEX_SLACK > scanner->capacity) {
+        scanner->capacity = size + INDEX_SLACK;
+        g_free(scanner->memory);
+        scanner->memory = g_new(uint32_t, 2 * scanner->capacity);
+    }
+    Index index = {.ends = scanner->memory + 1, .marked = scanner->memory + scanner->capacity};
+    scanner->kernel->index(scanner->batch->text.data, scanner->at, scanner->at + size, scanner->dialect, &index);
+    index.ends[-1] = scanner->at - 1;
+    return index;
+}
+
+/* Where the row after the one that ends at `end` starts. */
+static inline uint32_t after_row(const Scanner *scanner, const char *text, uint32_t end)
+{
+    return end + 1 + (text[end] == '\r' && end + 1 < scanner->end && text[end + 1] == '\n');
+}
+
+/* How many of the first rows have the right number of fields. */
+static size_t count_regular_rows(const Scanner *scanner, const Index *index)
+{
+    const char *text = scanner->batch->text.data, delimiter = scanner->dialect.delimiter;
+    const size_t width = scanner->batch->width;
+    size_t rows = 0;
+    // If each line end stands where a row should end, there is none left to stand elsewhere.
+    if (index->row_count * width <= index->end_count)
+        while (rows < index->row_count && text[index->ends[(rows + 1) * width - 1]] != delimiter)
+            rows++;
+    if (rows < index->row_count) {
+        size_t field = 0;
+        while (field < index->end_count && (text[index->ends[field]] == delimiter) == ((field + 1) % width != 0))
+            field++;
+        rows = field / width;
+    }
+    // A line of spaces is an empty row, not a value.
+    for (size_t row = 0; width == 1 && row < rows; row++)
+        if (text[row == 0 ? scanner->at : after_row(scanner, text, index->ends[row - 1])] == ' ')
+            return row;
+    return rows;
+}
+
+static void skip_line_feeds(const Scanner *scanner, const Index *index, Cell *cells, size_t count)
+{
+    const char *text = scanner->batch->text.data;
+    const size_t width = scanner->batch->width;
+    for (size_t i = width; i < count; i += width) {
+        const uint32_t start = after_row(scanner, text, index->ends[i - 1]);
+        cells[i] = (Cell){start, index->ends[i] - start};
+    }
+}
+
+static void skip_spaces(const Batch *batch, Cell *cells, size_t count)
+{
+    for (Cell *row = cells; row < cells + count; row += batch->width) {
+        for (size_t column = 1; column < batch->width; column++) {
+            const bool is_spaced = row[column].size > 0 && batch->text.data[row[column].start] == ' ';
+            row[column] = (Cell){row[column].start + is_spaced, row[column].size - is_spaced};
+        }
+    }
+}
+
+static void strip_quotes(Batch *batch, char quote, Cell *cells, size_t count)
+{
+    const char *text = batch->text.data;
+    uint32_t flags = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t is_quoted = text[cells[i].start] == quote;
+        const uint32_t size = cells[i].size - 2 * is_quoted;
+        // Only a quoted field with nothing in it wraps round to the top bit.
+        const uint32_t flag = (size - is_quoted) & CELL_QUOTED;
+        cells[i] = (Cell){cells[i].start + is_quoted, size | flag};
+        flags |= flag;
+    }
+    batch->any_quoted |= flags != 0;
+}
+
+static uint32_t undouble_quotes(char *text, uint32_t size, char quote)
+{
+    char *out = memchr(text, quote, size);
+    if (!out)
+        return size;
+    for (const char *in = out; in < text + size; in += 1 + (*in == quote))
+        *out++ = *in;
+    return (uint32_t)(out - text);
+}
+
+/* Flags and unescapes the fields with something in them that needed the quotes, and moves later rows past their lines. */
+static void finish_marked_cells(Scanner *scanner, const Index *index, size_t rows)
+{
+    Batch *batch = scanner->batch;
+    Cell *cells = batch_row(batch, batch->rows);
+    uint64_t *lines = batch->lines + batch->rows, inner_lines = 0;
+    size_t row = 0;
+    for (size_t i = 0; i < index->marked_count && index->marked[i] < rows * batch->width; i++) {
+        Cell *cell = &cells[index->marked[i]];
+        if (index->any_inner_line && !(cell->size & CELL_QUOTED)) {
+            for (; row <= index->marked[i] / batch->width; row++)
+                lines[row] += inner_lines;
+            inner_lines += text_line_count(batch_text(batch, *cell));
+        }
+        if (index->any_escape && !(cell->size & CELL_QUOTED))
+            cell->size = undouble_quotes(batch->text.data + cell->start, cell->size, scanner->dialect.quote);
+        cell->size |= CELL_QUOTED;
+    }
+    for (; inner_lines > 0 && row < rows; row++)
+        lines[row] += inner_lines;
+    scanner->line += inner_lines;
+    batch->any_quoted |= index->marked_count > 0;
+}
+
+static void add_rows(Scanner *scanner, const Index *index, size_t rows)
+{
+    Batch *batch = scanner->batch;
+    const size_t count = rows * batch->width;
+    batch_reserve_rows(batch, rows);
+    Cell *cells = batch_row(batch, batch->rows);
+    scanner->kernel->measure(index->ends, count, cells);
+    if (index->any_cr)
+        skip_line_feeds(scanner, index, cells, count);
+    if (scanner->dialect.spaced)
+        skip_spaces(batch, cells, count);
+    if (index->any_quote)
+        strip_quotes(batch, scanner->dialect.quote, cells, count);
+
+    uint64_t *lines = batch->lines + batch->rows;
+    const uint64_t first_line = scanner->line;
+    for (size_t row = 0; row < rows; row++)
+        lines[row] = first_line + row;
+    scanner->line += rows;
+    finish_marked_cells(scanner, index, rows);
+    batch->rows += (uint32_t)rows;
+    scanner->at = after_row(scanner, batch->text.data, index->ends[count - 1]);
+}
+
+void scan_regular_rows(Scanner *scanner)
+{
+    scanner->window = MAX(scanner->window, SMALLEST_WINDOW);
+    while (scanner->at < scanner->end) {
+        const uint32_t size = MIN(scanner->window, scanner->end - scanner->at);
+        const Index index = index_window(scanner, size);
+        const size_t rows = count_regular_rows(scanner, &index);
+        const bool can_grow = size == scanner->window && size < LARGEST_WINDOW;
+        if (rows > 0)
+            add_rows(scanner, &index, rows);
+        if (index.is_irregular || rows < index.row_count || (rows == 0 && !can_grow))
+            return;
+        if (rows < ROWS_TO_A_WINDOW && can_grow)
+            scanner->window *= 2;
+    }
+}

@@ -1,0 +1,55 @@
+/* The vector scanner: finds where blocks may be cut, and reads the rows that it can prove regular.
+ * There is a kernel for each instruction set, all made from kernel.h, and each gives what libcsv would. */
+#pragma once
+
+#include "format/reader.h"
+
+typedef struct {
+    size_t size;    /* of the whole rows at the start; 0 if there is none */
+    uint64_t lines; /* in all the text, as text_line_count counts */
+} Cut;
+
+/* Where a window of text has its fields. Positions count from the start of the batch's text. */
+typedef struct {
+    uint32_t *ends; /* the delimiter or line end after each field; ends[-1] may be written */
+    size_t end_count;
+    size_t row_count; /* line ends among them */
+    uint32_t *marked; /* indexes of the fields that hold a delimiter, line break or quote; may repeat */
+    size_t marked_count;
+    bool any_quote, any_cr, any_escape, any_inner_line;
+    bool is_irregular; /* it stopped early, at what only libcsv may judge */
+} Index;
+
+/* Entries that each array of an Index needs beyond one for each byte of the window. */
+enum { INDEX_SLACK = 128 };
+
+typedef struct {
+    const char *name;
+    bool (*is_supported)(void);
+    /* `text` starts a row and lies in a Buffer. A stray quote does not mislead it. */
+    Cut (*cut)(Slice text, Dialect dialect);
+    /* The window starts a row. */
+    void (*index)(const char *text, uint32_t from, uint32_t to, Dialect dialect, Index *index);
+    /* The cells between ends; writes whole vectors. */
+    void (*measure)(const uint32_t *ends, size_t count, Cell *cells);
+} Kernel;
+
+/* Those that this processor can run, fastest first. Ends in NULL. */
+const Kernel *const *kernel_list(void);
+
+/* Scans the rows of one block into its batch. Fill in the first members and zero the rest. */
+typedef struct {
+    const Kernel *kernel;
+    Dialect dialect;
+    Batch *batch;
+    uint32_t at, end; /* what is left of the block in the batch's text; it ends in a line end */
+    uint64_t line;
+
+    uint32_t window, capacity;
+    uint32_t *memory;
+} Scanner;
+
+/* Adds regular rows up to the end of the block or the first row that is not, and moves `at` and `line` past them. */
+void scan_regular_rows(Scanner *scanner);
+void scanner_clear(Scanner *scanner);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scanner, scanner_clear)

@@ -1,0 +1,106 @@
+#include "input/spool.h"
+
+#include "base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_SIZE = 1 << 20, DRAIN_SIZE = 1 << 16 };
+
+struct Spool {
+    char *path;
+    GMutex lock; /* held while reading the pipe; what is kept can be read without it */
+    int pipe, file;
+    _Atomic uint64_t kept; /* bytes in the file */
+    uint64_t taken;        /* from the pipe */
+    bool ended;
+};
+
+Spool *spool_new(const char *path)
+{
+    Spool *spool = g_new0(Spool, 1);
+    spool->path = g_strdup(path);
+    spool->pipe = spool->file = -1;
+    g_mutex_init(&spool->lock);
+    return spool;
+}
+
+void spool_free(Spool *spool)
+{
+    if (!spool)
+        return;
+    if (spool->pipe >= 0)
+        close(spool->pipe);
+    if (spool->file >= 0)
+        close(spool->file);
+    g_mutex_clear(&spool->lock);
+    g_free(spool->path);
+    g_free(spool);
+}
+
+static bool open_ends(Spool *spool)
+{
+    if (spool->pipe < 0)
+        spool->pipe = strcmp(spool->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                    : open(spool->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (spool->pipe < 0)
+        return false;
+    struct stat status;
+    if (fstat(spool->pipe, &status) == 0 && S_ISREG(status.st_mode) && lseek(spool->pipe, 0, SEEK_CUR) == 0) {
+        // Redirected from a file, which is its own copy.
+        spool->file = fcntl(spool->pipe, F_DUPFD_CLOEXEC, 0);
+        spool->kept = spool->taken = (uint64_t)status.st_size;
+        spool->ended = true;
+    } else {
+        fcntl(spool->pipe, F_SETPIPE_SZ, PIPE_SIZE);
+        spool->file = io_nameless_file();
+    }
+    return spool->file >= 0;
+}
+
+static ssize_t take_from_pipe(Spool *spool, char *into, size_t size, bool keep, const Progress *progress)
+{
+    if (spool->ended)
+        return 0;
+    const ssize_t count = io_read_patiently(spool->pipe, into, size, progress);
+    if (count <= 0) {
+        spool->ended = count == 0;
+        return count;
+    }
+    keep = keep && spool->kept == spool->taken;
+    spool->taken += (uint64_t)count;
+    if (keep && !io_write_all(spool->file, (Slice){into, (size_t)count}, progress))
+        return -1;
+    if (keep)
+        spool->kept = spool->taken;
+    return count;
+}
+
+ssize_t spool_read(Spool *spool, char *into, size_t size, uint64_t offset, bool keep, const Progress *progress)
+{
+    if (offset >= spool->kept) {
+        g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&spool->lock);
+        if (spool->file < 0 && !open_ends(spool))
+            return -1;
+        if (offset == spool->taken)
+            return take_from_pipe(spool, into, size, keep, progress);
+        if (offset >= spool->kept) {
+            errno = ESPIPE;
+            return -1;
+        }
+    }
+    const uint64_t available = spool->kept - offset;
+    return pread(spool->file, into, MIN(size, available), (off_t)offset);
+}
+
+int spool_drain(Spool *spool, const Progress *progress)
+{
+    g_autofree char *block = g_malloc(DRAIN_SIZE);
+    ssize_t count = 0;
+    do
+        count = spool_read(spool, block, DRAIN_SIZE, spool->kept, true, progress);
+    while (count > 0);
+    return count < 0 ? -1 : spool->file;
+}
