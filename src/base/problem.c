@@ -83,6 +83,12 @@ bool problems_fail_errno(Problems *problems, const char *file, const char *actio
     return false;
 }
 
+bool problems_cancel(Problems *problems)
+{
+    problems_add(problems, SEVERITY_ERROR, TOPIC_CANCELLED, NULL, 0, "cancelled");
+    return false;
+}
+
 void problems_extend(Problems *problems, const Problems *from)
 {
     for (size_t i = 0; from && i < from->len; i++)

@@ -79,6 +79,9 @@ bool problems_fail(Problems *problems, const char *file, const char *cause, ...)
 /* The same for the current errno, as "cannot ACTION: reason". EPIPE becomes TOPIC_CLOSED_PIPE. */
 bool problems_fail_errno(Problems *problems, const char *file, const char *action);
 
+/* Adds the error that says the work was cancelled, and returns false. */
+bool problems_cancel(Problems *problems);
+
 /* Copies every problem of `from`, which may be NULL. */
 void problems_extend(Problems *problems, const Problems *from);
 /* The first error, or NULL. `problems` may be NULL. */

@@ -56,8 +56,7 @@ typedef struct {
     uint32_t empty_rows;
     uint32_t skipped_rows; /* by --skip-rows and --skip-footer */
 
-    uint32_t short_rows; /* padded with nulls */
-    uint64_t first_short_line;
+    GArray *short_lines; /* of uint64_t: the rows that were padded with nulls */
 } Batch;
 
 Batch *batch_new(void);

@@ -24,7 +24,7 @@ struct Format {
     GPtrArray *(*list_tables)(const Location *location, Problems *problems);
     /* Fills `shape`, which starts all zero, unless `request->known`. What `request` points to outlives the reader. */
     Reader *(*open_reader)(const ReadRequest *request, Shape *shape, Problems *problems);
-    /* NULL for a format that is only read. */
+    /* NULL for a format that is only read, and for a database: see format/database.h. */
     Writer *(*open_writer)(const WriteRequest *request, Problems *problems);
 };
 

@@ -23,11 +23,6 @@ typedef struct {
     bool guard_formulas;  /* --excel */
     const char *encoding; /* of delimited text that is appended to, or NULL for UTF-8 */
     bool continues;       /* `fd` is at the end of earlier rows (Format.joins): write no header */
-
-    /* For tables, which carry out the mode themselves. */
-    WriteMode mode;
-    const size_t *keys; /* columns, for upsert */
-    size_t key_count;
 } WriteRequest;
 
 typedef struct Writer Writer;

@@ -1,7 +1,6 @@
 #include "format/format.h"
 #include "input/spool.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool path_is_url(const char *path)
@@ -28,15 +27,21 @@ char *path_without_password(const char *path)
     return shown;
 }
 
+FileStamp stamp_of(const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode))
+        return (FileStamp){0};
+    return (FileStamp){status->st_dev, status->st_ino, (uint64_t)status->st_size,
+                       status->st_mtim.tv_sec * INT64_C(1000000000) + status->st_mtim.tv_nsec};
+}
+
 static bool stamp(Location *location)
 {
     struct stat status;
     const bool is_standard_input = strcmp(location->path, "-") == 0;
     if (is_standard_input ? fstat(STDIN_FILENO, &status) != 0 : stat(location->path, &status) != 0)
         return false;
-    if (S_ISREG(status.st_mode))
-        location->stamp = (FileStamp){status.st_dev, status.st_ino, (uint64_t)status.st_size,
-                                      status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
+    location->stamp = stamp_of(&status);
     location->is_folder = S_ISDIR(status.st_mode);
     if (is_standard_input || (!S_ISREG(status.st_mode) && !location->is_folder))
         location->spool = spool_new(location->path);
@@ -71,7 +76,8 @@ Location *location_new(const char *path, const char *typed)
 
 Location *location_with_table(const Location *container, const char *table)
 {
-    Location *location = g_atomic_rc_box_dup(sizeof *container, container);
+    Location *location = g_atomic_rc_box_new(Location);
+    *location = *container;
     location->path = g_strdup(container->path);
     location->table = g_strdup(table);
     location->shown = g_strconcat(container->shown, "::", table, NULL);

@@ -3,7 +3,7 @@
 
 #include "base/problem.h"
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 typedef struct Format Format;
 typedef struct Spool Spool;
@@ -46,7 +46,14 @@ size_t path_size_without_table(const char *argument);
 /* The argument less the password, if it is a URL that holds one. The caller frees it. */
 char *path_without_password(const char *path);
 
+FileStamp stamp_of(const struct stat *status);
+
 static inline bool stamp_same_file(FileStamp a, FileStamp b)
 {
     return a.inode != 0 && a.inode == b.inode && a.device == b.device;
+}
+
+static inline bool stamp_equal(FileStamp a, FileStamp b)
+{
+    return a.inode == b.inode && a.device == b.device && a.size == b.size && a.modified_ns == b.modified_ns;
 }

@@ -4,9 +4,10 @@
  * count and never changes, so any thread may read it. Building one reads no file. */
 #pragma once
 
+#include "plan/names.h"
 #include "survey/survey.h"
 
-#define PLAN_NONE SIZE_MAX
+#define PLAN_NONE NAME_NOT_FOUND
 
 typedef enum {
     FEED_ABSENT, /* the input lacks the column: null */
@@ -97,7 +98,7 @@ typedef struct {
     PlanColumn *columns; /* the output's, in order; then those left out and dropped */
     size_t width;        /* of the output */
     size_t column_count;
-    PlanInput *inputs; /* one for each of the survey's */
+    PlanInput *inputs; /* one for each of the survey's; and after those one for the target, which has only needs */
     size_t input_count;
     Layout *layouts;
     size_t layout_count;
@@ -112,7 +113,9 @@ typedef struct {
     bool is_provisional; /* the output depends on facts that are not proved */
     bool is_doubtful;    /* and proving them is likely to change it */
 
+    NameIndex names; /* of the columns that are not dropped */
     GStringChunk *strings;
+    GPtrArray *own_settings; /* the recipes that the inputs share */
 } Plan;
 
 /* Never NULL. Inputs that are not sampled yet contribute nothing. */
@@ -128,5 +131,5 @@ static inline const Feed *plan_feed(const Plan *plan, size_t input, size_t colum
 
 /* The column that an option would mean by this name, or PLAN_NONE. Dropped columns are not found. */
 size_t plan_find_column(const Plan *plan, const char *name);
-/* Whether two plans of one recipe write the same bytes. */
+/* Whether two plans of one recipe write the same delimited text. */
 bool plan_same_output(const Plan *a, const Plan *b);

@@ -225,23 +225,22 @@ char recipe_character(const Recipe *recipe, OptionId option)
     return option == OPT_QUOTE ? NO_CHARACTER : ",;\t| "[choice];
 }
 
-static bool pattern_matches(const char *pattern, const char *text)
+bool scope_matches(const char *pattern, char *const *aliases)
 {
-    return strcmp(pattern, text) == 0 || (strpbrk(pattern, "*?[\\") && fnmatch(pattern, text, 0) == 0);
+    const bool has_wildcard = strpbrk(pattern, "*?[\\") != NULL;
+    for (char *const *alias = aliases; *alias; alias++)
+        if (strcmp(pattern, *alias) == 0 || (has_wildcard && fnmatch(pattern, *alias, 0) == 0))
+            return true;
+    return false;
 }
 
-bool scope_matches(const char *pattern, const char *label, const char *typed_path)
-{
-    return pattern_matches(pattern, label) || pattern_matches(pattern, typed_path);
-}
-
-Recipe *recipe_for_input(const Recipe *recipe, const char *label, const char *typed_path)
+Recipe *recipe_for_input(const Recipe *recipe, char *const *aliases)
 {
     Recipe *own = recipe_new();
     for (int scoped = 0; scoped < 2; scoped++) {
         for (size_t i = 0; i < recipe_size(recipe); i++) {
             const Setting *setting = recipe_at(recipe, i);
-            if (scoped ? setting->scope && scope_matches(setting->scope, label, typed_path)
+            if (scoped ? setting->scope && scope_matches(setting->scope, aliases)
                        : !setting->scope && (option_get(setting->option)->flags & OPTION_PER_INPUT))
                 share(own, recipe, i);
         }

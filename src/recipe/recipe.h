@@ -68,8 +68,9 @@ char recipe_character(const Recipe *recipe, OptionId option);
         for (const Setting *setting; (setting = recipe_next(recipe, option, &setting##_index));)
 
 /* The per-input settings that apply to one input: the unscoped ones, then those whose pattern matches. */
-Recipe *recipe_for_input(const Recipe *recipe, const char *label, const char *typed_path);
-bool scope_matches(const char *pattern, const char *label, const char *typed_path);
+Recipe *recipe_for_input(const Recipe *recipe, char *const *aliases);
+/* `aliases` are the names of one input, ending in NULL. */
+bool scope_matches(const char *pattern, char *const *aliases);
 
 /* Returned strings below are the caller's to free. */
 

@@ -33,6 +33,8 @@ enum {
     SEEN_UNPADDED = 1 << 15,       /* 3/4/2026 */
     SEEN_PLACEHOLDER = 1 << 16,    /* n/a */
     SEEN_OTHER_SPELLING = 1 << 17, /* WATCH_SPELLING found one, so the sample cannot stand for the column */
+    SEEN_TRAILING_ZERO = 1 << 18, /* 1.10 */
+    SEEN_EMPTY_STRING = 1 << 19,
 };
 
 enum { FACTS_EXAMPLE_SIZE = 22 };
@@ -54,8 +56,8 @@ typedef struct {
 
 /* Adds one value. `told` is the input's --date-order. */
 void facts_observe_value(Facts *facts, Slice value, uint64_t line, DateOrder told);
-/* Adds a column of a batch. `sample` is what the survey found there, for WATCH_SPELLING to compare with. */
-void facts_observe(Facts *facts, const Batch *batch, size_t column, Watch watch, const Facts *sample, DateOrder told);
+/* Adds every value of a column of a batch, at WATCH_VALUES or closer. */
+void facts_observe(Facts *facts, const Batch *batch, size_t column, Watch watch, DateOrder told);
 void facts_merge(Facts *facts, const Facts *more);
 
 static inline uint64_t facts_value_count(const Facts *facts)
@@ -67,3 +69,6 @@ static inline uint64_t facts_value_count(const Facts *facts)
 Family facts_majority(const Facts *facts);
 /* The type of all values, if numbers have this mark. */
 Type facts_type(const Facts *facts, DecimalMark mark);
+/* The same for the numbers alone, and for the dates alone. */
+Type facts_number_type(const Facts *facts, DecimalMark mark);
+Type facts_date_type(const Facts *facts);

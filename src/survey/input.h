@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     Location *location;
     char *label;
+    GStrv aliases; /* what --for and --exclude match: label and path, with and without the table */
     size_t argument;  /* which of the recipe's inputs gave it, counting from 0 */
     Recipe *settings; /* its own; plans use the current recipe's for all but reading */
     InputState state;
@@ -28,8 +29,11 @@ typedef struct {
 
     uint64_t first_line, end_line; /* rows outside these are skipped; 0 for no bound */
     uint64_t rows;                 /* an estimate until INPUT_COUNTED */
-    uint64_t bad_rows;             /* so far; `first_bad_row` holds the first */
-    Problems *first_bad_row;
+    /* Among the rows read so far. */
+    uint64_t empty_rows, short_rows, bad_rows;
+    uint64_t first_short_line;
+    uint64_t totals_line;    /* of a last row that looks like totals, or 0 */
+    Problems *first_bad_row; /* or NULL */
 } Input;
 
 Input *input_ref(Input *input);
@@ -41,14 +45,23 @@ static inline const char *input_name(const Input *input, size_t column)
     return input->names->pdata[column];
 }
 
+static inline bool input_may_gain_columns(const Input *input)
+{
+    return input->shape.open_ended && input->state != INPUT_FAILED;
+}
+
 /* Whether the header gave the column no name. */
 bool input_is_unnamed(const Input *input, size_t column);
 /* The type that the format declares for a column; its kind is KIND_EMPTY if none. */
 Type input_declared(const Input *input, size_t column);
 
-/* An input that is only listed. */
-Input *input_new(Location *location, const char *label, size_t argument, const Recipe *settings);
+/* An input that is only listed. It takes its own settings from `recipe`, and --label in place of `label`. */
+Input *input_new(Location *location, const char *label, size_t argument, const Recipe *recipe);
 /* An unshared copy, to change before anyone else sees it. */
 Input *input_copy(const Input *input);
+/* The same, back to being only listed. */
+Input *input_unread(const Input *input);
+/* The same, known to have failed. */
+Input *input_failed(const Input *input, const Problems *problems);
 /* Reads the header and first rows of a listed input. Never NULL: see `state`. */
 Input *input_sample(const Input *listed, bool all_columns, const Progress *progress);

@@ -5,7 +5,8 @@
 
 typedef struct Reading Reading;
 
-/* Of `request`, only sample, last_reading, from, block_size and progress are used. */
+/* Opening an input that is only listed fills in its shape and width.
+ * Of `request`, only all_columns, sample, last_reading, from, block_size and progress are used. */
 Reading *reading_open(Input *input, ReadRequest request, Problems *problems);
 void reading_close(Reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_close)

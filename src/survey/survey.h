@@ -33,12 +33,20 @@ static inline Input *survey_input(const Survey *survey, size_t index)
     return survey->inputs->pdata[index];
 }
 
-/* Takes `input`. */
+/* An input or, at the place after the last, the target or NULL. */
+static inline Input *survey_member(const Survey *survey, size_t index)
+{
+    return index < survey_size(survey) ? survey_input(survey, index) : survey->target;
+}
+
+/* Takes `input`. `index` is as for survey_member. */
 void survey_replace(Survey *survey, size_t index, Input *input);
 void survey_remove(Survey *survey, size_t index);
 
 /* Samples the target and the inputs that are only listed, on `threads` threads (0: all cores). False if cancelled. */
 bool survey_sample(Survey *survey, unsigned threads, Progress *progress);
+/* The same, and reads as far as it takes to find the columns that may turn up late. */
+bool survey_find_all_columns(Survey *survey, unsigned threads, Progress *progress);
 /* Finds the destination afresh, as after taking its lock. */
 void survey_find_destination(Survey *survey, const Recipe *recipe);
 

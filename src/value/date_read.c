@@ -132,7 +132,9 @@ static inline bool take_digits_first(Rest *rest, Date *date)
     }
     date->year = last;
     date->padded = first_digits == 2 && middle_digits == 2;
-    date->layout = (last_digits == 2 ? LAYOUT_SHORT_SLASH : LAYOUT_SLASH) + (separator == '.') + 2u * (separator == '-');
+    date->layout = separator == '-' ? LAYOUT_DASH : separator == '.' ? LAYOUT_DOT : LAYOUT_SLASH;
+    if (last_digits == 2)
+        date->layout += LAYOUT_SHORT_SLASH - LAYOUT_SLASH;
     // 1.10.20 is a version number.
     return is_day_sized(first_digits) &&
            (last_digits == 4 || (last_digits == 2 && (date->padded || date->layout != LAYOUT_SHORT_DOT)));

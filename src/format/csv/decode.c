@@ -26,8 +26,8 @@ static void add_row(Batch *batch, const RowParser *row, uint64_t line)
     for (size_t column = 0; column < MIN(row->field_count, batch->width); column++)
         if (!cell_is_null(g_array_index(row->fields, Cell, column)))
             cells[column] = batch_store(batch, row_field(row, column));
-    if (row->field_count < batch->width && row->extent > 0 && batch->short_rows++ == 0)
-        batch->first_short_line = line;
+    if (row->field_count < batch->width && row->extent > 0)
+        g_array_append_val(batch->short_lines, line);
 }
 
 static void judge_row(Batch *batch, const RowParser *row, Slice raw, uint64_t line)

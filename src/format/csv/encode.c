@@ -74,6 +74,12 @@ void csv_encode_header(const WriteRequest *request, Buffer *out)
     }
 }
 
+void csv_encode_record(const WriteRequest *request, const Slice *values, Buffer *out)
+{
+    for (size_t column = 0; column < request->width; column++)
+        append_cell(request, values[column], column, out);
+}
+
 /* Leaves `room` bytes free after the cell, and returns its end. */
 static char *put_rare_cell(Buffer *buffer, const char *end, const Batch *batch, Cell cell, size_t room)
 {

@@ -1,0 +1,22 @@
+/* Work on several threads, and a way to take turns. */
+#pragma once
+
+#include <glib.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+/* `wanted`, or for 0 the cores that the process may use, within what keeps memory flat. */
+unsigned threads_count(unsigned wanted);
+/* Calls `work` on `count` threads, the calling one among them, and waits for all. Fewer run if no more can start. */
+void threads_run(unsigned count, GThreadFunc work, gpointer shared);
+
+/* Lets the holders of tickets 0, 1, 2 ... through, one at a time. All zero is a new one. */
+typedef struct {
+    _Alignas(64) _Atomic uint64_t serving;
+    atomic_uint sleepers;
+    GMutex lock;
+    GCond moved;
+} Turnstile;
+
+void turnstile_enter(Turnstile *turnstile, uint64_t ticket);
+void turnstile_leave(Turnstile *turnstile);

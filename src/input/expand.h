@@ -1,0 +1,15 @@
+/* What one argument stands for: a file, the files of a folder or those that match a pattern. */
+#pragma once
+
+#include "input/location.h"
+#include "recipe/recipe.h"
+
+typedef struct {
+    GPtrArray *locations; /* of Location, in natural order */
+    char *folder;         /* as typed: the part that none of them differ in, with its last slash */
+    bool is_named;        /* the argument was the file itself */
+} Expansion;
+
+/* `argument` is a TAKES_PATH setting. Finding nothing is an error. */
+Expansion expand_argument(const Setting *argument, Problems *problems);
+void expansion_clear(Expansion *expansion);

@@ -1,0 +1,72 @@
+/* What the steps of plan_build share. They run in the order in which they are declared. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* How the inputs of one layout are mapped. */
+typedef struct {
+    NameIndex own;  /* the input's columns, by its own names */
+    size_t *places; /* for each of them its plan column until they are put in order, or PLAN_NONE if it is ignored */
+} Mapping;
+
+typedef struct {
+    Plan *plan;
+    const Recipe *recipe;
+    const Survey *survey;
+    Problems *problems;
+    bool exact_names;
+    bool columns_may_change; /* later rows could bring a column */
+
+    GArray *columns;     /* of PlanColumn, which plan->columns points to */
+    GArray *layouts;     /* of Layout, which plan->layouts points to */
+    GArray *mappings;    /* of Mapping, one for each layout */
+    NameIndex dropped;   /* the dropped columns */
+    GHashTable *matched; /* the settings whose column was found */
+    GHashTable *merges;  /* accepted suggestions, from name to name; or NULL */
+    size_t *target_columns; /* for each output column its place in the target, or PLAN_NONE */
+} Builder;
+
+/* Drop and map, then match: makes the layouts and the columns. */
+void plan_match(Builder *builder);
+/* Makes the feeds, and fills gaps as far as the options name them. */
+void plan_fill(Builder *builder);
+/* Chooses and orders the output's columns, with the source column and those of the target. */
+void plan_choose(Builder *builder);
+void plan_fill_the_rest(Builder *builder);
+/* Distinct, upsert's keys and the date ranges. */
+void plan_rows(Builder *builder);
+/* Kinds and spellings, and which facts they need. */
+void plan_kinds(Builder *builder);
+/* What differs between inputs, and what might be merged. */
+void plan_concerns(Builder *builder);
+void plan_pairing(Builder *builder);
+/* What the inputs themselves, and settings that matched nothing, have to tell. */
+void plan_remarks(Builder *builder);
+
+/* Adds a column and returns its place. Moves plan->columns. */
+size_t builder_add_column(Builder *builder, const char *name, Role role);
+/* The plan column that a setting names, or PLAN_NONE. Notes that it matched. */
+size_t builder_find(const Builder *builder, const Setting *setting);
+/* The column of an input by its own name or else by the output's, or PLAN_NONE. */
+size_t builder_find_own(const Builder *builder, size_t input, const char *name);
+void builder_note_match(const Builder *builder, const Setting *setting);
+/* Says that the output depends on a fact of an input or the target. Returns whether it is proved. */
+bool builder_need(const Builder *builder, size_t member, size_t column, Watch watch);
+
+static inline const char *builder_shown(const Builder *builder, size_t member)
+{
+    return survey_member(builder->survey, member)->location->shown;
+}
+
+/* Whether an input has columns, and so takes part. */
+static inline bool plan_uses(const Plan *plan, size_t input)
+{
+    return plan->inputs[input].layout != PLAN_NONE;
+}
+
+/* NAME or NAME=VALUE as one word of a command line. The caller frees it. `value` may be NULL. */
+char *plan_argument(const char *name, const char *value);
+/* Two inputs whose kinds do not pair in a column, the earlier first. */
+bool plan_find_clash(const Plan *plan, size_t column, size_t *earlier, size_t *later);
+/* Adds the problem of such a clash. */
+Problem *plan_report_clash(const Builder *builder, size_t column, Severity severity, Topic topic);

@@ -1,0 +1,219 @@
+/* Where the inputs differ: columns that some lack, likely twins, and kinds that clash. */
+#include "base/hash.h"
+#include "base/text.h"
+#include "plan/builder.h"
+#include "plan/suggest.h"
+
+enum { MOST_NAMES_IN_A_MESSAGE = 12 };
+
+/* Columns that the same inputs lack, which make one message. */
+typedef struct {
+    uint64_t key;
+    size_t first_input, input_count;
+    size_t first_column, column_count;
+    GString *names;
+} Gap;
+
+static bool is_merged_elsewhere(const Plan *plan, size_t input, size_t column)
+{
+    for (size_t i = 0; plan->suggestions && i < plan->suggestions->len; i++) {
+        const Suggestion *suggestion = &g_array_index(plan->suggestions, Suggestion, i);
+        if (suggestion->into == column && plan_feed(plan, input, suggestion->from)->kind == FEED_COLUMN)
+            return true;
+    }
+    return false;
+}
+
+/* The inputs that lack a column, without having dropped it or having its twin. */
+static Gap gap_of(const Builder *builder, size_t column)
+{
+    const Plan *plan = builder->plan;
+    const PlanColumn *planned = &plan->columns[column];
+    Gap gap = {.key = planned->role, .first_column = column};
+    const Input *target = plan->survey->target;
+    // Upsert leaves the rest of a row alone, and nobody misses a target's unnamed column.
+    if (planned->holders == plan->input_count ||
+        (planned->in_target && (plan->keys->len > 0 || input_is_unnamed(target, builder->target_columns[column])) &&
+         planned->holders == 0))
+        return gap;
+    const size_t dropped = name_index_find(&builder->dropped, planned->name);
+    for (size_t i = 0; i < plan->input_count; i++) {
+        if (!plan_uses(plan, i) || plan_feed(plan, i, column)->kind != FEED_ABSENT ||
+            (dropped != PLAN_NONE && plan_feed(plan, i, dropped)->kind == FEED_COLUMN) || is_merged_elsewhere(plan, i, column))
+            continue;
+        gap.first_input = gap.input_count++ == 0 ? i : gap.first_input;
+        gap.key = hash_bytes((Slice){(const char *)&i, sizeof i}, gap.key);
+    }
+    return gap;
+}
+
+static size_t first_holder(const Plan *plan, size_t column)
+{
+    size_t input = 0;
+    while (input < plan->input_count && plan_feed(plan, input, column)->kind != FEED_COLUMN)
+        input++;
+    return input;
+}
+
+static void report_gap(const Builder *builder, const Gap *gap, Severity severity)
+{
+    const Plan *plan = builder->plan;
+    const PlanColumn *column = &plan->columns[gap->first_column];
+    const size_t holder = first_holder(plan, gap->first_column);
+    if (gap->column_count > MOST_NAMES_IN_A_MESSAGE)
+        g_string_append_printf(gap->names, " and %zu more", gap->column_count - MOST_NAMES_IN_A_MESSAGE);
+    if (gap->column_count == 1 && survey_member(plan->survey, holder))
+        g_string_append_printf(gap->names, ", which %s has", builder_shown(builder, holder));
+    Problem *problem =
+        problems_add(builder->problems, severity, TOPIC_MISSING, builder_shown(builder, gap->first_input), 0,
+                     "it lacks the column%s %s%s", text_plural(gap->column_count), gap->names->str,
+                     severity == SEVERITY_ERROR       ? ""
+                     : column->role == ROLE_LEFT_OUT ? ", so --keep common leaves that out"
+                                                      : ", so its rows are empty there");
+    problem->other_files = gap->input_count - 1;
+    problem_set_column(problem, column->name);
+    g_autofree char *with_value = plan_argument(column->name, "VALUE"), *without = plan_argument(column->name, "");
+    if (column->role == ROLE_LEFT_OUT)
+        problem_set_remedy(problem, "--fill %s keeps it, and --on-mismatch ignore accepts this", with_value);
+    else
+        problem_set_remedy(problem, "--fill %s gives a value, and %s%s accepts the gap", with_value,
+                           gap->column_count > 1 ? "--fill-missing ''" : "--fill ", gap->column_count > 1 ? "" : without);
+}
+
+static void report_gaps(const Builder *builder, Severity severity)
+{
+    const Plan *plan = builder->plan;
+    g_autofree Gap *gaps = g_new(Gap, plan->column_count);
+    g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
+    size_t count = 0;
+    for (size_t column = 0; column < plan->column_count; column++) {
+        if ((plan->columns[column].concerns & (CONCERN_MISSING | CONCERN_TWIN)) != CONCERN_MISSING)
+            continue;
+        gaps[count] = gap_of(builder, column);
+        if (gaps[count].input_count == 0)
+            continue;
+        Gap *gap = g_hash_table_lookup(known, &gaps[count].key);
+        if (!gap) {
+            gap = &gaps[count++];
+            gap->names = g_string_new(NULL);
+            g_hash_table_insert(known, &gap->key, gap);
+        }
+        if (gap->column_count++ < MOST_NAMES_IN_A_MESSAGE)
+            g_string_append_printf(gap->names, "%s\"%s\"", gap->names->len ? ", " : "", plan->columns[column].name);
+    }
+    for (size_t i = 0; i < count; i++) {
+        report_gap(builder, &gaps[i], severity);
+        g_string_free(gaps[i].names, true);
+    }
+}
+
+static void report_twin(const Builder *builder, const Suggestion *suggestion, Severity severity)
+{
+    const Plan *plan = builder->plan;
+    const PlanColumn *from = &plan->columns[suggestion->from], *into = &plan->columns[suggestion->into];
+    const size_t holder = first_holder(plan, suggestion->from);
+    const char *own_name = input_name(survey_input(plan->survey, holder), plan_feed(plan, holder, suggestion->from)->column);
+    g_autofree char *escaped = name_escape(into->name), *map = plan_argument(own_name, escaped);
+    Problem *problem = problems_add(builder->problems, severity, TOPIC_TWIN, builder_shown(builder, holder), 0,
+                                    "\"%s\" looks like \"%s\" of %s: %s", from->name, into->name,
+                                    builder_shown(builder, first_holder(plan, suggestion->into)), suggestion->reason);
+    problem->other_files = from->holders - 1;
+    problem_set_column(problem, from->name);
+    problem_set_remedy(problem, "merge them with --map %s or --accept-suggestions", map);
+}
+
+bool plan_find_clash(const Plan *plan, size_t column, size_t *earlier, size_t *later)
+{
+    size_t first_with[KIND_TEXT + 1];
+    unsigned seen = 0;
+    for (size_t i = 0; !plan->columns[column].typed && i < plan->input_count; i++) {
+        const Feed *feed = plan_feed(plan, i, column);
+        if (feed->kind != FEED_COLUMN || (seen & 1u << feed->holds))
+            continue;
+        for (Kind kind = KIND_EMPTY; kind <= KIND_TEXT; kind++) {
+            if ((seen & 1u << kind) && !kinds_pair(kind, feed->holds)) {
+                *earlier = first_with[kind];
+                *later = i;
+                return true;
+            }
+        }
+        seen |= 1u << feed->holds;
+        first_with[feed->holds] = i;
+    }
+    return false;
+}
+
+Problem *plan_report_clash(const Builder *builder, size_t column, Severity severity, Topic topic)
+{
+    const Plan *plan = builder->plan;
+    size_t usual = 0, odd = 0;
+    plan_find_clash(plan, column, &usual, &odd);
+    // The input with text has a line to show.
+    if (plan_feed(plan, usual, column)->holds == KIND_TEXT) {
+        const size_t with_text = usual;
+        usual = odd;
+        odd = with_text;
+    }
+    const Feed *odd_feed = plan_feed(plan, odd, column), *usual_feed = plan_feed(plan, usual, column);
+    const Input *input = survey_input(plan->survey, odd);
+    const Facts *facts = &input->facts[odd_feed->column];
+    g_autofree char *example = facts->text_line ? g_strdup_printf(" (\"%s\")", facts->text_example) : g_strdup("");
+    Problem *problem = problems_add(builder->problems, severity, topic, input->location->shown, facts->text_line,
+                                    "\"%s\" holds %s%s, but \"%s\" of %s holds %s", input_name(input, odd_feed->column),
+                                    kind_name(odd_feed->holds), example,
+                                    input_name(survey_input(plan->survey, usual), usual_feed->column),
+                                    builder_shown(builder, usual), kind_name(usual_feed->holds));
+    g_autofree char *type = plan_argument(plan->columns[column].name, "text"), *null = text_shell_word(facts->text_example);
+    problem_set_column(problem, plan->columns[column].name);
+    if (facts->placeholders > 0 && facts->others == 0)
+        problem_set_remedy(problem, "--null %s reads that as null, and --type %s accepts it", null, type);
+    else
+        problem_set_remedy(problem, "--type %s accepts that", type);
+    return problem;
+}
+
+/* A twin that was filled in is settled as a column of its own. */
+static void find_suggestions(const Builder *builder)
+{
+    Plan *plan = builder->plan;
+    const bool may_merge = plan->layout_count > 1 && recipe_choice(builder->recipe, OPT_BY) == BY_NAME;
+    GArray *suggestions = may_merge ? suggest_merges(plan) : g_array_new(false, false, sizeof(Suggestion));
+    for (guint i = suggestions->len; i-- > 0;) {
+        const Suggestion *suggestion = &g_array_index(suggestions, Suggestion, i);
+        PlanColumn *from = &plan->columns[suggestion->from];
+        const PlanColumn *into = &plan->columns[suggestion->into];
+        const bool is_unlisted = from->role == ROLE_LEFT_OUT && recipe_has(builder->recipe, OPT_COLUMNS);
+        if ((is_unlisted ? into : from)->concerns & CONCERN_MISSING && from->holders > 0 && into->holders > 0)
+            from->concerns |= CONCERN_TWIN;
+        else
+            g_array_remove_index(suggestions, i);
+    }
+    plan->suggestions = suggestions;
+}
+
+void plan_concerns(Builder *builder)
+{
+    const Plan *plan = builder->plan;
+    const OnMismatch on_mismatch = (OnMismatch)recipe_choice(builder->recipe, OPT_ON_MISMATCH);
+    const Severity severity = on_mismatch == MISMATCH_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+    const bool by_position = recipe_choice(builder->recipe, OPT_BY) == BY_POSITION;
+    const bool lists_columns = recipe_has(builder->recipe, OPT_COLUMNS);
+    for (size_t index = 0; index < plan->column_count; index++) {
+        PlanColumn *column = &plan->columns[index];
+        size_t earlier = 0, later = 0;
+        if (index < plan->width && plan_find_clash(plan, index, &earlier, &later))
+            column->concerns |= CONCERN_KINDS;
+        const bool matters = index < plan->width || (column->role == ROLE_LEFT_OUT && !lists_columns);
+        if (matters && (!by_position || column->holders == 0) && gap_of(builder, index).input_count > 0)
+            column->concerns |= CONCERN_MISSING;
+    }
+    find_suggestions(builder);
+    if (on_mismatch == MISMATCH_IGNORE)
+        return;
+    for (size_t i = 0; i < plan->suggestions->len; i++)
+        report_twin(builder, &g_array_index(plan->suggestions, Suggestion, i), severity);
+    report_gaps(builder, severity);
+    for (size_t column = 0; !by_position && column < plan->width; column++)
+        if (plan->columns[column].concerns & CONCERN_KINDS)
+            plan_report_clash(builder, column, severity, TOPIC_KINDS);
+}

@@ -1,0 +1,90 @@
+/* What each input puts into each column: its own, or what "add missing data" gives it. */
+#include "plan/builder.h"
+
+static bool is_fill(const Setting *setting)
+{
+    return setting->option == OPT_FILL || setting->option == OPT_FILL_FROM || setting->option == OPT_FILL_LABEL;
+}
+
+/* A fill may name a column that no input has, if --columns or the target asks for it. */
+static void add_wanted_columns(Builder *builder)
+{
+    const Input *target = builder->survey->target;
+    g_auto(NameIndex) wanted = name_index_new(builder->exact_names);
+    RECIPE_EACH(setting, builder->recipe, OPT_COLUMNS)
+        name_index_add(&wanted, setting->name, 0);
+    for (size_t column = 0; target && column < target->width; column++)
+        name_index_add(&wanted, input_name(target, column), 0);
+    for (size_t i = 0; i < recipe_size(builder->recipe); i++) {
+        const Setting *setting = recipe_at(builder->recipe, i);
+        if (is_fill(setting) && plan_find_column(builder->plan, setting->name) == PLAN_NONE &&
+            (name_index_find(&wanted, setting->name) != PLAN_NONE ||
+             name_index_find(&builder->dropped, setting->name) != PLAN_NONE))
+            builder_add_column(builder, setting->name, ROLE_OUTPUT);
+    }
+}
+
+static Feed value_feed(const char *value)
+{
+    return (Feed){.kind = FEED_VALUE, .value = *value ? value : NULL};
+}
+
+static Feed copy_feed(const Builder *builder, size_t input, const Setting *setting)
+{
+    const size_t column = builder_find_own(builder, input, setting->value);
+    if (column == PLAN_NONE)
+        return (Feed){.kind = FEED_ABSENT};
+    builder_note_match(builder, setting);
+    return (Feed){.kind = FEED_COPY, .column = (uint32_t)column};
+}
+
+static void fill_input(const Builder *builder, size_t input)
+{
+    const PlanInput *planned = &builder->plan->inputs[input];
+    for (size_t i = 0; i < recipe_size(planned->settings); i++) {
+        const Setting *setting = recipe_at(planned->settings, i);
+        const size_t column = is_fill(setting) ? plan_find_column(builder->plan, setting->name) : PLAN_NONE;
+        if (column == PLAN_NONE)
+            continue;
+        const Feed feed = setting->option == OPT_FILL_FROM ? copy_feed(builder, input, setting)
+                          : setting->option == OPT_FILL    ? value_feed(setting->value)
+                                                           : value_feed(survey_input(builder->survey, input)->label);
+        const bool is_gap = planned->feeds[column].kind != FEED_COLUMN;
+        if (setting->option != OPT_FILL_FROM || !is_gap)
+            builder_note_match(builder, setting);
+        if (is_gap && feed.kind != FEED_ABSENT)
+            planned->feeds[column] = feed;
+    }
+}
+
+void plan_fill(Builder *builder)
+{
+    Plan *plan = builder->plan;
+    add_wanted_columns(builder);
+    // With room for the source column and the target's.
+    const size_t capacity = plan->column_count + 1 + (plan->survey->target ? plan->survey->target->width : 0);
+    for (size_t i = 0; i < plan->input_count; i++) {
+        PlanInput *planned = &plan->inputs[i];
+        planned->feeds = g_new0(Feed, capacity);
+        if (!plan_uses(plan, i))
+            continue;
+        const size_t *places = g_array_index(builder->mappings, Mapping, planned->layout).places;
+        for (size_t column = 0; column < survey_input(plan->survey, i)->width; column++) {
+            if (places[column] != PLAN_NONE) {
+                planned->feeds[places[column]] = (Feed){.kind = FEED_COLUMN, .column = (uint32_t)column};
+                plan->columns[places[column]].holders++;
+            }
+        }
+        fill_input(builder, i);
+    }
+}
+
+void plan_fill_the_rest(Builder *builder)
+{
+    const Plan *plan = builder->plan;
+    const char *value = recipe_text(builder->recipe, OPT_FILL_MISSING);
+    for (size_t i = 0; value && i < plan->input_count; i++)
+        for (size_t column = 0; plan_uses(plan, i) && column < plan->width; column++)
+            if (plan->inputs[i].feeds[column].kind == FEED_ABSENT)
+                plan->inputs[i].feeds[column] = value_feed(value);
+}

@@ -1,0 +1,277 @@
+/* Drop and map, then match: which plan column each column of each input goes into. */
+#include "base/hash.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "plan/builder.h"
+
+/* One column of a layout, on its way. */
+typedef struct {
+    const char *name; /* after --map */
+    bool is_mapped, is_dropped, is_ignored;
+} Arrival;
+
+typedef struct {
+    Builder *builder;
+    size_t input_index;
+    const Input *input;
+    const Recipe *settings;
+    Mapping *mapping;
+    Arrival *arrivals;
+    size_t *takers; /* for each plan column, the input's column that went into it, or PLAN_NONE */
+} Matching;
+
+static bool shapes_layout(const Setting *setting)
+{
+    return setting->option == OPT_MAP || setting->option == OPT_SELECT || setting->option == OPT_DROP;
+}
+
+static size_t own_column(const Mapping *mapping, const Input *input, const Setting *setting)
+{
+    if (setting->position)
+        return setting->position <= input->width ? setting->position - 1 : PLAN_NONE;
+    return name_index_find(&mapping->own, setting->name);
+}
+
+/* An unnamed column with no value is ignored, which only the last row can prove. */
+static bool is_void(const Builder *builder, size_t index, size_t column)
+{
+    const Input *input = survey_input(builder->survey, index);
+    if (!input_is_unnamed(input, column) || facts_value_count(&input->facts[column]) > 0)
+        return false;
+    builder_need(builder, index, column, WATCH_VALUES);
+    return true;
+}
+
+static uint64_t layout_key(const Builder *builder, size_t index)
+{
+    const Input *input = survey_input(builder->survey, index);
+    const Recipe *settings = builder->plan->inputs[index].settings;
+    uint64_t key = input->name_hash;
+    for (size_t column = 0; input->names != input->shape.names && column < input->width; column++)
+        if (is_void(builder, index, column))
+            key = hash_bytes(slice_of(input_name(input, column)), key);
+    for (size_t i = recipe_size(settings); i-- > 0 && recipe_at(settings, i)->scope;) {
+        const Setting *setting = recipe_at(settings, i);
+        g_autofree char *argument = shapes_layout(setting) ? setting_argument(setting) : NULL;
+        if (argument)
+            key = hash_bytes(slice_of(argument), key + setting->option);
+    }
+    return key;
+}
+
+static void apply_maps(const Matching *matching)
+{
+    const Builder *builder = matching->builder;
+    RECIPE_EACH(setting, matching->settings, OPT_MAP) {
+        const size_t column = own_column(matching->mapping, matching->input, setting);
+        if (column != PLAN_NONE) {
+            matching->arrivals[column] = (Arrival){setting->value, .is_mapped = true};
+            builder_note_match(builder, setting);
+        }
+    }
+    for (size_t column = 0; builder->merges && column < matching->input->width; column++) {
+        Arrival *arrival = &matching->arrivals[column];
+        g_autofree char *folded = builder->exact_names ? NULL : text_fold(arrival->name);
+        const char *into = g_hash_table_lookup(builder->merges, folded ? folded : arrival->name);
+        if (into)
+            *arrival = (Arrival){into, .is_mapped = true};
+    }
+}
+
+/* A name is the input's own, or else the one that it is mapped to. */
+static void apply_choices(const Matching *matching)
+{
+    const Setting *last_select = recipe_find(matching->settings, OPT_SELECT);
+    g_auto(NameIndex) mapped = name_index_new(matching->builder->exact_names);
+    for (size_t column = 0; column < matching->input->width; column++) {
+        matching->arrivals[column].is_dropped = last_select != NULL;
+        if (matching->arrivals[column].is_mapped)
+            name_index_add(&mapped, matching->arrivals[column].name, column);
+    }
+    static const OptionId options[] = {OPT_SELECT, OPT_DROP};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        RECIPE_EACH(setting, matching->settings, options[i]) {
+            size_t column = own_column(matching->mapping, matching->input, setting);
+            if (column == PLAN_NONE && setting->name)
+                column = name_index_find(&mapped, setting->name);
+            if (column == PLAN_NONE)
+                continue;
+            builder_note_match(matching->builder, setting);
+            // An input's own selection stands in place of the one for all.
+            if (setting->option == OPT_DROP || setting->scope || !last_select || !last_select->scope)
+                matching->arrivals[column].is_dropped = setting->option == OPT_DROP;
+        }
+    }
+}
+
+static void find_arrivals(Matching *matching)
+{
+    matching->arrivals = g_new0(Arrival, matching->input->width);
+    for (size_t column = 0; column < matching->input->width; column++)
+        matching->arrivals[column] = (Arrival){input_name(matching->input, column),
+                                               .is_ignored = is_void(matching->builder, matching->input_index, column)};
+    apply_maps(matching);
+    apply_choices(matching);
+}
+
+static bool is_waiting(const Matching *matching, size_t column)
+{
+    const Arrival *arrival = &matching->arrivals[column];
+    return !arrival->is_dropped && !arrival->is_ignored && matching->mapping->places[column] == PLAN_NONE;
+}
+
+static bool take(const Matching *matching, size_t column, size_t place)
+{
+    if (place == PLAN_NONE || matching->takers[place] != PLAN_NONE)
+        return false;
+    matching->takers[place] = column;
+    matching->mapping->places[column] = place;
+    matching->builder->plan->columns[place].mapped |= matching->arrivals[column].is_mapped;
+    return true;
+}
+
+/* Gives the column a new plan column, under a name that no other has. */
+static void take_new(const Matching *matching, size_t column)
+{
+    const char *name = matching->arrivals[column].name;
+    g_autofree char *unique = g_strdup(name);
+    for (size_t number = 2; name_index_find_exact(&matching->builder->plan->names, unique) != PLAN_NONE; number++) {
+        g_free(unique);
+        unique = g_strdup_printf("%s_%zu", name, number);
+    }
+    take(matching, column, builder_add_column(matching->builder, unique, ROLE_OUTPUT));
+}
+
+static void refuse_collision(const Matching *matching, size_t column, size_t place)
+{
+    const size_t other = matching->takers[place];
+    const char *name = matching->builder->plan->columns[place].name;
+    Problem *problem = problems_add(matching->builder->problems, SEVERITY_ERROR, TOPIC_COLLISION,
+                                    matching->input->location->shown, 0, "both \"%s\" and \"%s\" would go into \"%s\"",
+                                    input_name(matching->input, MIN(column, other)),
+                                    input_name(matching->input, MAX(column, other)), name);
+    problem_set_column(problem, name);
+    problem_set_remedy(problem, "--drop one of them, --map it elsewhere, or limit the --map with --for");
+}
+
+static void match_by_name(const Matching *matching, bool only_mapped)
+{
+    const NameIndex *names = &matching->builder->plan->names;
+    const size_t width = matching->input->width;
+    for (size_t column = 0; column < width; column++)
+        if (is_waiting(matching, column) && (!only_mapped || matching->arrivals[column].is_mapped))
+            take(matching, column, name_index_find_exact(names, matching->arrivals[column].name));
+    for (size_t column = 0; column < width; column++) {
+        const Arrival *arrival = &matching->arrivals[column];
+        if (!is_waiting(matching, column) || (only_mapped && !arrival->is_mapped))
+            continue;
+        const size_t place = name_index_find(names, arrival->name);
+        if (take(matching, column, place))
+            continue;
+        if (place != PLAN_NONE && (arrival->is_mapped || matching->arrivals[matching->takers[place]].is_mapped))
+            refuse_collision(matching, column, place);
+        if (!only_mapped)
+            take_new(matching, column);
+    }
+}
+
+/* What --map did not place goes left to right into the places that are left. */
+static void match_by_position(const Matching *matching)
+{
+    const Plan *plan = matching->builder->plan;
+    match_by_name(matching, true);
+    size_t place = 0;
+    for (size_t column = 0; column < matching->input->width; column++) {
+        if (!is_waiting(matching, column))
+            continue;
+        while (place < plan->column_count &&
+               (plan->columns[place].role == ROLE_DROPPED || !take(matching, column, place)))
+            place++;
+        if (place == plan->column_count)
+            take_new(matching, column);
+    }
+}
+
+static void match_dropped(const Matching *matching)
+{
+    Builder *builder = matching->builder;
+    for (size_t column = 0; column < matching->input->width; column++) {
+        const Arrival *arrival = &matching->arrivals[column];
+        if (arrival->is_dropped && !arrival->is_ignored &&
+            !take(matching, column, name_index_find(&builder->dropped, arrival->name)))
+            take(matching, column, builder_add_column(builder, arrival->name, ROLE_DROPPED));
+    }
+}
+
+static size_t *new_places(size_t count)
+{
+    return memset(g_new(size_t, count), 0xff, count * sizeof(size_t));
+}
+
+static void add_layout(Builder *builder, size_t index)
+{
+    Plan *plan = builder->plan;
+    const Input *input = survey_input(builder->survey, index);
+    Mapping mapping = {name_index_new(builder->exact_names), new_places(input->width)};
+    for (size_t column = 0; column < input->width; column++)
+        name_index_add(&mapping.own, input_name(input, column), column);
+
+    Matching matching = {builder, index, input, plan->inputs[index].settings, &mapping};
+    matching.takers = new_places(plan->column_count + input->width);
+    find_arrivals(&matching);
+    if (recipe_choice(builder->recipe, OPT_BY) == BY_POSITION && plan->layout_count > 0)
+        match_by_position(&matching);
+    else
+        match_by_name(&matching, false);
+    match_dropped(&matching);
+    g_free(matching.arrivals);
+    g_free(matching.takers);
+
+    const Layout layout = {.first_input = index, .confirmed = true};
+    g_array_append_val(builder->layouts, layout);
+    g_array_append_val(builder->mappings, mapping);
+    plan->layouts = &g_array_index(builder->layouts, Layout, 0);
+    plan->layout_count++;
+}
+
+/* Its layout is mapped already, but the settings that it alone has must be seen to match. */
+static void note_own_matches(Builder *builder, size_t index)
+{
+    const PlanInput *planned = &builder->plan->inputs[index];
+    const size_t count = recipe_size(planned->settings);
+    if (count == 0 || !recipe_at(planned->settings, count - 1)->scope)
+        return;
+    Matching matching = {builder, index, survey_input(builder->survey, index), planned->settings,
+                         &g_array_index(builder->mappings, Mapping, planned->layout)};
+    find_arrivals(&matching);
+    g_free(matching.arrivals);
+}
+
+void plan_match(Builder *builder)
+{
+    Plan *plan = builder->plan;
+    g_autoptr(GHashTable) layouts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autofree uint64_t *keys = g_new(uint64_t, plan->input_count);
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const Input *input = survey_input(builder->survey, i);
+        plan->inputs[i].layout = PLAN_NONE;
+        plan->is_doubtful |= input_may_gain_columns(input);
+        if (input->width == 0 || plan->column_count > LIMIT_COLUMNS)
+            continue;
+        keys[i] = layout_key(builder, i);
+        gpointer known = NULL;
+        if (g_hash_table_lookup_extended(layouts, &keys[i], NULL, &known)) {
+            plan->inputs[i].layout = GPOINTER_TO_SIZE(known);
+            note_own_matches(builder, i);
+        } else {
+            plan->inputs[i].layout = plan->layout_count;
+            g_hash_table_insert(layouts, &keys[i], GSIZE_TO_POINTER(plan->layout_count));
+            add_layout(builder, i);
+        }
+        plan->layouts[plan->inputs[i].layout].input_count++;
+    }
+    builder->columns_may_change = plan->is_provisional |= plan->is_doubtful;
+    if (plan->column_count > LIMIT_COLUMNS)
+        problems_add(builder->problems, SEVERITY_ERROR, TOPIC_LIMIT, NULL, 0,
+                     "together the inputs have more than the limit of %s columns", text_count(LIMIT_COLUMNS).text);
+}

@@ -1,0 +1,157 @@
+#include "plan/pairing.h"
+
+#include "plan/builder.h"
+
+static bool has_own(const Plan *plan, size_t input, size_t column)
+{
+    return plan->columns[column].role != ROLE_DROPPED && plan_feed(plan, input, column)->kind == FEED_COLUMN;
+}
+
+static const char *own_name(const Plan *plan, size_t input, size_t column)
+{
+    return has_own(plan, input, column) ? input_name(survey_input(plan->survey, input), plan_feed(plan, input, column)->column)
+                                        : NULL;
+}
+
+static size_t paired_width(const Plan *plan, size_t layout)
+{
+    size_t width = 0;
+    for (size_t column = 0; column < plan->column_count; column++)
+        width += has_own(plan, plan->layouts[layout].first_input, column);
+    return width;
+}
+
+static Pair pair_of(const Plan *plan, size_t layout, size_t column)
+{
+    const size_t first = plan->layouts[0].first_input, input = plan->layouts[layout].first_input;
+    Pair pair = {column, own_name(plan, input, column), own_name(plan, first, column)};
+    size_t earlier = first, later = input;
+    pair.kinds_clash = column < plan->width && plan_find_clash(plan, column, &earlier, &later) &&
+                       plan->inputs[later].layout == layout;
+    pair.clash_input = pair.kinds_clash ? later : input;
+    pair.kind = plan_feed(plan, pair.clash_input, column)->holds;
+    pair.under_kind = plan_feed(plan, pair.kinds_clash ? earlier : first, column)->holds;
+    const size_t namesake = pair.name ? plan_find_column(plan, pair.name) : PLAN_NONE;
+    pair.names_cross = layout > 0 && namesake != PLAN_NONE && namesake != column && has_own(plan, first, namesake);
+    return pair;
+}
+
+static int compare_pairs(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const PlanColumn *columns = data;
+    return columns[((const Pair *)a)->column].first_seen < columns[((const Pair *)b)->column].first_seen ? -1 : 1;
+}
+
+GArray *pairing_of(const Plan *plan, size_t layout)
+{
+    GArray *pairs = g_array_new(false, false, sizeof(Pair));
+    for (size_t column = 0; column < plan->column_count; column++) {
+        const Pair pair = pair_of(plan, layout, column);
+        if (pair.name || pair.under)
+            g_array_append_val(pairs, pair);
+    }
+    g_array_sort_with_data(pairs, compare_pairs, plan->columns);
+    return pairs;
+}
+
+static bool counts_differ(const Plan *plan, size_t layout)
+{
+    return !recipe_has(plan->recipe, OPT_PAD) && paired_width(plan, layout) != paired_width(plan, 0);
+}
+
+bool pairing_is_possible(const Plan *plan, size_t layout)
+{
+    bool is_possible = !counts_differ(plan, layout);
+    for (size_t column = 0; is_possible && column < plan->width; column++)
+        is_possible = !pair_of(plan, layout, column).kinds_clash;
+    return is_possible;
+}
+
+/* As --accept-header takes it. */
+static char *header_of(const Plan *plan, size_t layout)
+{
+    const Input *input = survey_input(plan->survey, plan->layouts[layout].first_input);
+    GString *header = g_string_new(NULL);
+    for (size_t column = 0; column < input->width; column++) {
+        g_autofree char *name = name_escape(input_name(input, column));
+        g_string_append_printf(header, "%s%s", column ? "," : "", name);
+    }
+    return g_string_free(header, false);
+}
+
+void pairing_accept(const Plan *plan, size_t layout, Recipe *recipe)
+{
+    g_autofree char *first = header_of(plan, 0), *own = header_of(plan, layout);
+    recipe_add(recipe, (Setting){OPT_ACCEPT_HEADER, .value = first});
+    recipe_add(recipe, (Setting){OPT_ACCEPT_HEADER, .value = own});
+}
+
+static bool is_confirmed(const Plan *plan, size_t layout, const char *header)
+{
+    if (recipe_has(plan->recipe, OPT_YES))
+        return true;
+    RECIPE_EACH(setting, plan->recipe, OPT_ACCEPT_HEADER) {
+        if (strcmp(setting->value, header) == 0)
+            return true;
+    }
+    // The first header is confirmed along with those that go under it.
+    return layout == 0 && !recipe_has(plan->recipe, OPT_ACCEPT_HEADER) &&
+           (plan->layout_count > 1 || plan->layouts[0].input_count == 1);
+}
+
+static void check_layout(const Builder *builder, size_t index)
+{
+    const Plan *plan = builder->plan;
+    Layout *layout = &plan->layouts[index];
+    const char *shown = builder_shown(builder, layout->first_input), *first = builder_shown(builder, plan->layouts[0].first_input);
+    g_autofree char *header = header_of(plan, index);
+    layout->confirmed = is_confirmed(plan, index, header);
+    if (counts_differ(plan, index)) {
+        Problem *problem = problems_add(builder->problems, SEVERITY_ERROR, TOPIC_PAIRING, shown, 0,
+                                        "it has %zu columns, but %s has %zu, so they cannot be paired by position",
+                                        paired_width(plan, index), first, paired_width(plan, 0));
+        problem->other_files = layout->input_count - 1;
+        problem_set_remedy(problem, "--pad fills the narrower with nulls, and --drop leaves a column out");
+        return;
+    }
+    g_autoptr(GArray) pairs = pairing_of(plan, index);
+    for (size_t i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        if (pair->names_cross && !plan->columns[pair->column].mapped) {
+            Problem *problem = problems_add(builder->problems, SEVERITY_WARNING, TOPIC_PAIRING, shown, 0,
+                                            "names cross: its \"%s\" goes under \"%s\", though %s has a \"%s\" too", pair->name,
+                                            plan->columns[pair->column].name, first, pair->name);
+            problem->other_files = layout->input_count - 1;
+            problem_set_column(problem, plan->columns[pair->column].name);
+            problem_set_remedy(problem, "--by name pairs equal names");
+        }
+    }
+    if (!layout->confirmed)
+        problem_set_remedy(problems_add(builder->problems, SEVERITY_ERROR, TOPIC_UNCONFIRMED, shown, 0,
+                                        "the pairing by position of its header (%.200s) is not confirmed", header),
+                           "check it, then accept it with --yes");
+}
+
+void plan_pairing(Builder *builder)
+{
+    const Plan *plan = builder->plan;
+    if (recipe_choice(builder->recipe, OPT_BY) != BY_POSITION)
+        return;
+    bool awaits_yes = false;
+    for (size_t layout = 0; layout < plan->layout_count; layout++) {
+        check_layout(builder, layout);
+        awaits_yes |= !plan->layouts[layout].confirmed;
+    }
+    // The question shows kinds, which should be those of every row.
+    builder->plan->is_doubtful |= awaits_yes && plan->is_provisional;
+    size_t first_clash = PLAN_NONE;
+    for (size_t column = 0; column < plan->width; column++)
+        if ((plan->columns[column].concerns & CONCERN_KINDS) &&
+            (first_clash == PLAN_NONE || plan->columns[column].first_seen < plan->columns[first_clash].first_seen))
+            first_clash = column;
+    if (first_clash != PLAN_NONE) {
+        Problem *problem = plan_report_clash(builder, first_clash, SEVERITY_ERROR, TOPIC_PAIRING);
+        g_autofree char *cause = problem->cause;
+        problem->cause = g_strconcat(cause, ", so they cannot be paired by position", NULL);
+    }
+}

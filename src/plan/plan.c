@@ -1,0 +1,247 @@
+#include "base/text.h"
+#include "plan/builder.h"
+
+size_t builder_add_column(Builder *builder, const char *name, Role role)
+{
+    Plan *plan = builder->plan;
+    const PlanColumn column = {
+        .name = g_string_chunk_insert(plan->strings, name), .role = role, .first_seen = plan->column_count};
+    g_array_append_val(builder->columns, column);
+    plan->columns = &g_array_index(builder->columns, PlanColumn, 0);
+    name_index_add(role == ROLE_DROPPED ? &builder->dropped : &plan->names, column.name, plan->column_count);
+    return plan->column_count++;
+}
+
+void builder_note_match(const Builder *builder, const Setting *setting)
+{
+    g_hash_table_add(builder->matched, (gpointer)setting);
+}
+
+size_t builder_find(const Builder *builder, const Setting *setting)
+{
+    const size_t column = plan_find_column(builder->plan, setting->name);
+    if (column != PLAN_NONE)
+        builder_note_match(builder, setting);
+    return column;
+}
+
+size_t builder_find_own(const Builder *builder, size_t input, const char *name)
+{
+    const Plan *plan = builder->plan;
+    const size_t own = name_index_find(&g_array_index(builder->mappings, Mapping, plan->inputs[input].layout).own, name);
+    const size_t column = own == PLAN_NONE ? plan_find_column(plan, name) : PLAN_NONE;
+    return column != PLAN_NONE && plan_feed(plan, input, column)->kind == FEED_COLUMN
+               ? plan_feed(plan, input, column)->column
+               : own;
+}
+
+bool builder_need(const Builder *builder, size_t member, size_t column, Watch watch)
+{
+    const Input *input = survey_member(builder->survey, member);
+    if (input->facts[column].proved >= watch || input->state == INPUT_FAILED)
+        return true;
+    PlanInput *planned = &builder->plan->inputs[member];
+    if (!planned->needs)
+        planned->needs = g_malloc0(input->width);
+    planned->needs[column] = (uint8_t)MAX(planned->needs[column], watch);
+    builder->plan->is_provisional = true;
+    return false;
+}
+
+char *plan_argument(const char *name, const char *value)
+{
+    g_autofree char *escaped = name_escape(name);
+    g_autofree char *argument = g_strconcat(escaped, value ? "=" : NULL, value, NULL);
+    return text_shell_word(argument);
+}
+
+size_t plan_find_column(const Plan *plan, const char *name)
+{
+    return name_index_find(&plan->names, name);
+}
+
+/* Inputs that no --for matches share one list of settings. */
+static void narrow_settings(const Builder *builder)
+{
+    Plan *plan = builder->plan;
+    g_autoptr(GHashTable) distinct_scopes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < recipe_size(plan->recipe); i++)
+        if (recipe_at(plan->recipe, i)->scope)
+            g_hash_table_add(distinct_scopes, (gpointer)recipe_at(plan->recipe, i)->scope);
+    g_autofree const char **scopes = (const char **)g_hash_table_get_keys_as_array(distinct_scopes, NULL);
+
+    g_ptr_array_add(plan->own_settings, recipe_for_input(plan->recipe, (char *[]){NULL}));
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const Input *input = survey_input(plan->survey, i);
+        const char **scope = scopes;
+        while (*scope && !scope_matches(*scope, input->aliases))
+            scope++;
+        if (*scope)
+            g_ptr_array_add(plan->own_settings, recipe_for_input(plan->recipe, input->aliases));
+        plan->inputs[i].settings = plan->own_settings->pdata[*scope ? plan->own_settings->len - 1 : 0];
+    }
+    plan->inputs[plan->input_count].settings = plan->survey->target ? plan->survey->target->settings : NULL;
+}
+
+static char usual_delimiter(const Plan *plan)
+{
+    if (plan->survey->destination && plan->survey->destination->location->format == &tsv_format)
+        return '\t';
+    size_t semicolons = 0, others = 0;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const Input *input = survey_input(plan->survey, i);
+        const char delimiter = input->shape.dialect.delimiter;
+        semicolons += input->width > 0 && delimiter == ';';
+        // One column shows no separator.
+        others += input->width > (delimiter ? 1 : 0) && delimiter != ';';
+    }
+    return semicolons > 0 && others == 0 ? ';' : ',';
+}
+
+static Dialect output_dialect(const Plan *plan)
+{
+    const Input *target = plan->survey->target;
+    if (target && target->width > 0 && target->shape.dialect.delimiter)
+        return target->shape.dialect;
+    const bool for_excel = recipe_has(plan->recipe, OPT_EXCEL);
+    const char told = recipe_character(plan->recipe, OPT_OUT_DELIMITER);
+    return (Dialect){told ? told : usual_delimiter(plan), '"', .crlf = for_excel, .bom = for_excel};
+}
+
+static void mapping_clear(gpointer data)
+{
+    Mapping *mapping = data;
+    name_index_clear(&mapping->own);
+    g_free(mapping->places);
+}
+
+static Plan *plan_new(const Recipe *recipe, const Survey *survey)
+{
+    Plan *plan = g_atomic_rc_box_new(Plan);
+    *plan = (Plan){.recipe = recipe_copy(recipe),
+                   .survey = survey_copy(survey),
+                   .inputs = g_new0(PlanInput, survey_size(survey) + 1),
+                   .input_count = survey_size(survey),
+                   .distinct = g_array_new(false, false, sizeof(size_t)),
+                   .keys = g_array_new(false, false, sizeof(size_t)),
+                   .problems = problems_new(),
+                   .unmatched = g_array_new(false, false, sizeof(size_t)),
+                   .names = name_index_new(recipe_has(recipe, OPT_EXACT_NAMES)),
+                   .strings = g_string_chunk_new(1024),
+                   .own_settings = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free)};
+    plan->dialect = output_dialect(plan);
+    return plan;
+}
+
+static Plan *build(const Recipe *recipe, const Survey *survey, GHashTable *merges)
+{
+    static void (*const steps[])(Builder *) = {plan_match, plan_fill,     plan_choose,  plan_fill_the_rest, plan_rows,
+                                               plan_kinds, plan_concerns, plan_pairing, plan_remarks};
+    Plan *plan = plan_new(recipe, survey);
+    const bool exact_names = recipe_has(recipe, OPT_EXACT_NAMES);
+    Builder builder = {.plan = plan,
+                       .recipe = plan->recipe,
+                       .survey = plan->survey,
+                       .problems = plan->problems,
+                       .exact_names = exact_names,
+                       .columns = g_array_new(false, false, sizeof(PlanColumn)),
+                       .layouts = g_array_new(false, false, sizeof(Layout)),
+                       .mappings = g_array_new(false, false, sizeof(Mapping)),
+                       .dropped = name_index_new(exact_names),
+                       .matched = g_hash_table_new(NULL, NULL),
+                       .merges = merges};
+    g_array_set_clear_func(builder.mappings, mapping_clear);
+    narrow_settings(&builder);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+        steps[i](&builder);
+
+    plan->columns = (PlanColumn *)(void *)g_array_free(builder.columns, false);
+    plan->layouts = (Layout *)(void *)g_array_free(builder.layouts, false);
+    g_array_unref(builder.mappings);
+    name_index_clear(&builder.dropped);
+    g_hash_table_unref(builder.matched);
+    g_free(builder.target_columns);
+    return plan;
+}
+
+Plan *plan_build(const Recipe *recipe, const Survey *survey)
+{
+    g_autoptr(Plan) unmerged = build(recipe, survey, NULL);
+    if (!recipe_has(recipe, OPT_ACCEPT_SUGGESTIONS) || unmerged->suggestions->len == 0)
+        return g_steal_pointer(&unmerged);
+    g_autoptr(GHashTable) merges = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(Problems) notes = problems_new();
+    for (size_t i = 0; i < unmerged->suggestions->len; i++) {
+        const Suggestion *suggestion = &g_array_index(unmerged->suggestions, Suggestion, i);
+        const char *from = unmerged->columns[suggestion->from].name, *into = unmerged->columns[suggestion->into].name;
+        g_autofree char *folded = text_fold(from);
+        const char *key = recipe_has(recipe, OPT_EXACT_NAMES) ? from : g_string_chunk_insert(unmerged->strings, folded);
+        g_hash_table_insert(merges, (gpointer)key, (gpointer)into);
+        problem_set_column(problems_add(notes, SEVERITY_NOTE, TOPIC_TWIN, NULL, 0, "merged \"%s\" into \"%s\": %s", from,
+                                        into, suggestion->reason),
+                           into);
+    }
+    Plan *plan = build(recipe, survey, merges);
+    problems_extend(notes, plan->problems);
+    problems_free(plan->problems);
+    plan->problems = g_steal_pointer(&notes);
+    return plan;
+}
+
+Plan *plan_ref(Plan *plan)
+{
+    return g_atomic_rc_box_acquire(plan);
+}
+
+static void plan_clear(gpointer data)
+{
+    Plan *plan = data;
+    for (size_t i = 0; i <= plan->input_count; i++) {
+        g_free(plan->inputs[i].feeds);
+        g_free(plan->inputs[i].needs);
+    }
+    g_free(plan->inputs);
+    g_free(plan->columns);
+    g_free(plan->layouts);
+    g_array_unref(plan->suggestions);
+    g_array_unref(plan->distinct);
+    g_array_unref(plan->keys);
+    g_array_unref(plan->unmatched);
+    problems_free(plan->problems);
+    name_index_clear(&plan->names);
+    g_string_chunk_free(plan->strings);
+    g_ptr_array_unref(plan->own_settings);
+    survey_free(plan->survey);
+    recipe_free(plan->recipe);
+}
+
+void plan_unref(Plan *plan)
+{
+    if (plan)
+        g_atomic_rc_box_release_full(plan, plan_clear);
+}
+
+static bool same_feed(const Feed *a, const Feed *b)
+{
+    return a->kind == b->kind && a->column == b->column && a->respell == b->respell && a->reading == b->reading;
+}
+
+static bool same_column(const PlanColumn *a, const PlanColumn *b)
+{
+    const DateStyle one = a->date_style, other = b->date_style;
+    return strcmp(a->name, b->name) == 0 && a->mark == b->mark && one.layout == other.layout &&
+           one.order == other.order && one.clock == other.clock && one.unpadded == other.unpadded;
+}
+
+bool plan_same_output(const Plan *a, const Plan *b)
+{
+    bool is_same = a->width == b->width;
+    for (size_t column = 0; is_same && column < a->width; column++)
+        is_same = same_column(&a->columns[column], &b->columns[column]);
+    for (size_t input = 0; is_same && input < a->input_count; input++) {
+        is_same = a->inputs[input].filter.order == b->inputs[input].filter.order;
+        for (size_t column = 0; is_same && column < a->width; column++)
+            is_same = same_feed(plan_feed(a, input, column), plan_feed(b, input, column));
+    }
+    return is_same;
+}

@@ -1,0 +1,155 @@
+/* Where inputs disagree on a spelling, or the column's kind asks for the standard one, decides what is rewritten. */
+#include "plan/column.h"
+
+enum { COMMAS = SEEN_COMMA | SEEN_EITHER_COMMA | SEEN_GROUPS };
+
+typedef struct {
+    bool opens_clearly; /* some sample is mostly numbers or dates */
+    bool has_commas, has_surprise, has_semicolons, has_others;
+} Overview;
+
+static bool is_own(const Share *share)
+{
+    return !share->feed || share->feed->kind != FEED_VALUE;
+}
+
+static Overview overview_of(const Shares *shares)
+{
+    Overview overview = {0};
+    for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
+        if (!is_own(share))
+            continue;
+        const Facts *facts = share->spelling.facts;
+        const Input *input = survey_member(shares->builder->survey, share->spelling.member);
+        overview.opens_clearly |= facts->opening == FAMILY_NUMBER || facts->opening == FAMILY_DATE;
+        overview.has_commas |= facts->opening != FAMILY_TEXT && (facts->seen & COMMAS);
+        overview.has_surprise |= (facts->seen & SEEN_OTHER_SPELLING) != 0;
+        *(input->shape.dialect.delimiter == ';' ? &overview.has_semicolons : &overview.has_others) = true;
+    }
+    return overview;
+}
+
+/* A column that every sample shows as text is text, and is never respelt unasked. */
+static bool takes_part(const Shares *shares, const Overview *overview, const Share *share)
+{
+    return share->spelling.facts->opening != FAMILY_TEXT || overview->opens_clearly || shares->standardised;
+}
+
+static bool needs_close_look(const Shares *shares, const Overview *overview, const Share *share, const Agreement *numbers)
+{
+    const Spelling *spelling = &share->spelling;
+    if (overview->has_surprise || spelling->family != FAMILY_NUMBER)
+        return overview->has_surprise;
+    const bool has_semicolons = survey_member(shares->builder->survey, spelling->member)->shape.dialect.delimiter == ';';
+    // A glance shows only the other mark, so it is enough where all have proved the same one or shown no comma.
+    return numbers->differ || numbers->has_grouped ||
+           (!(spelling->facts->seen & SEEN_COMMA) &&
+            (overview->has_commas || (has_semicolons && (overview->has_others || shares->standardised))));
+}
+
+/* New rows are written as the target spells its own. */
+static bool adopt_spelling(const Shares *shares, const Spelling *target)
+{
+    const Facts *facts = target->facts;
+    PlanColumn *column = shares->column;
+    if (target->is_unproved) {
+        spelling_report(shares->builder, target, SEVERITY_ERROR, column->name, "new rows cannot be spelt like them");
+    } else if (target->family == FAMILY_NUMBER) {
+        column->mark = target->reading;
+        return true;
+    } else if ((facts->layouts & (facts->layouts - 1)) == 0) {
+        column->date_style = (DateStyle){facts->layouts ? (DateLayout)g_bit_nth_lsf(facts->layouts, -1) : LAYOUT_ISO,
+                                         spelling_reading(target),
+                                         facts->clocks ? (Clock)g_bit_nth_lsf(facts->clocks, -1) : CLOCK_24,
+                                         facts->seen & SEEN_UNPADDED};
+        return true;
+    } else {
+        g_autofree char *argument = plan_argument(column->name, "text");
+        problem_set_remedy(problems_add(shares->builder->problems, SEVERITY_ERROR, TOPIC_TARGET,
+                                        builder_shown(shares->builder, target->member), 0,
+                                        "it spells the dates of \"%s\" in several ways, so new rows have none to follow",
+                                        column->name),
+                           "--type %s adds them as they are", argument);
+    }
+    return false;
+}
+
+static void report_respelling(const Shares *shares, Family family, bool follows_target, bool differ)
+{
+    const char *name = shares->column->name;
+    g_autofree char *argument = plan_argument(name, "text");
+    Problem *problem =
+        problems_add(shares->builder->problems, SEVERITY_NOTE, TOPIC_RESPELT, NULL, 0, "the %s of \"%s\" %swritten %s",
+                     family == FAMILY_DATE ? "dates" : "numbers", name, differ ? "are spelt in different ways, so all are " : "are ",
+                     follows_target          ? "as the target spells them"
+                     : family == FAMILY_DATE ? "like 2026-03-04"
+                                             : "like 1234.50");
+    problem_set_column(problem, name);
+    problem_set_remedy(problem, "--type %s keeps them as typed", argument);
+}
+
+static const Spelling *target_spelling(const Shares *shares, Family family)
+{
+    const Share *last = &shares->shares[shares->count - 1];
+    return !last->feed && last->spelling.family == family ? &last->spelling : NULL;
+}
+
+static void spell_family(const Shares *shares, const Overview *overview, Family family, const Agreement *agreement)
+{
+    PlanColumn *column = shares->column;
+    const bool is_rewritten = agreement->differ || shares->standardised == family;
+    const Spelling *target = is_rewritten ? target_spelling(shares, family) : NULL;
+    if (target && !adopt_spelling(shares, target))
+        return;
+    const bool must_be_read = is_rewritten && (shares->is_fixed || target);
+    bool changes = false;
+    for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
+        const Spelling *spelling = &share->spelling;
+        if (spelling->family != family || !share->feed || !takes_part(shares, overview, share))
+            continue;
+        if (spelling->is_unproved && (is_rewritten || (is_own(share) && agreement->count > 1))) {
+            column->concerns |= CONCERN_SPELLING;
+            spelling_report(shares->builder, spelling, must_be_read ? SEVERITY_ERROR : SEVERITY_WARNING, column->name,
+                            must_be_read ? "they cannot be read" : "they stay as typed");
+        } else if (is_rewritten) {
+            const bool is_standard = spelling_is_standard(spelling);
+            changes |= !is_standard || agreement->differ;
+            spelling_report_overruling(shares->builder, spelling);
+            if (family == FAMILY_DATE || !is_standard || column->typed || column->mark == MARK_COMMA) {
+                share->feed->respell = (uint8_t)family;
+                share->feed->reading = spelling_reading(spelling);
+            }
+        }
+    }
+    if (changes && !column->typed)
+        report_respelling(shares, family, target != NULL, agreement->differ);
+}
+
+void column_spell(const Shares *shares)
+{
+    const Overview overview = overview_of(shares);
+    Agreement agreements[FAMILY_TEXT + 1] = {0};
+    size_t taking_part = 0;
+    for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
+        if (!is_own(share) || !takes_part(shares, &overview, share))
+            continue;
+        taking_part++;
+        if (share->spelling.family == FAMILY_NUMBER || share->spelling.family == FAMILY_DATE)
+            agreement_add(&agreements[share->spelling.family], &share->spelling);
+    }
+    if (shares->count == 0 || (taking_part < 2 && !shares->standardised))
+        return;
+    for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
+        const Spelling *spelling = &share->spelling;
+        if (!takes_part(shares, &overview, share))
+            continue;
+        const bool is_proved =
+            spelling_need(shares->builder, spelling, needs_close_look(shares, &overview, share, &agreements[FAMILY_NUMBER]));
+        const bool is_rewritten = agreements[spelling->family].differ || shares->standardised;
+        // Writing first would be in vain where the proof is sure to change what is written.
+        shares->builder->plan->is_doubtful |=
+            !is_proved && (overview.has_surprise || !share->feed || (is_rewritten && spelling->is_unproved));
+    }
+    spell_family(shares, &overview, FAMILY_NUMBER, &agreements[FAMILY_NUMBER]);
+    spell_family(shares, &overview, FAMILY_DATE, &agreements[FAMILY_DATE]);
+}

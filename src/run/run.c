@@ -1,0 +1,183 @@
+#include "run/run.h"
+
+#include "base/text.h"
+#include "run/pump.h"
+#include "target/target.h"
+
+typedef struct {
+    const Recipe *recipe;
+    Survey *survey;
+    RunOptions options;
+    Target *target; /* NULL for a dry run */
+    Aside *aside;
+    Plan *written; /* the plan that the target's writer follows */
+    Plan *plan;    /* the latest */
+    Receipt receipt;
+    Problems *problems; /* besides the plan's */
+} Run;
+
+/* Proves what must be known first. With `may_guess`, facts that are likely to hold are left to be checked as rows pass. */
+static Plan *settle(const Recipe *recipe, Survey *survey, bool may_guess, Progress *progress)
+{
+    g_autoptr(Problems) cancellation = problems_new();
+    survey_find_all_columns(survey, recipe_count(recipe, OPT_THREADS), progress);
+    for (;;) {
+        g_autoptr(Plan) plan = plan_build(recipe, survey);
+        const bool can_wait = may_guess && !plan->inputs[plan->input_count].needs;
+        const bool is_settled = !plan->is_doubtful && (can_wait || problems_error(plan->problems));
+        if (!plan->is_provisional || is_settled || progress_cancelled(progress))
+            return g_steal_pointer(&plan);
+        if (!pump_prove(plan, survey, progress, cancellation))
+            return plan_build(recipe, survey);
+    }
+}
+
+Plan *run_settle_plan(const Recipe *recipe, Survey *survey, Progress *progress)
+{
+    return settle(recipe, survey, false, progress);
+}
+
+static bool replan(Run *run, bool may_guess)
+{
+    g_clear_pointer(&run->plan, plan_unref);
+    run->plan = settle(run->recipe, run->survey, may_guess, run->options.progress);
+    return !problems_error(run->plan->problems) && !progress_cancelled(run->options.progress);
+}
+
+static bool write_rows(Run *run)
+{
+    g_clear_pointer(&run->aside, aside_free);
+    // The old plan must outlive the old writer, which target_begin drops.
+    g_autoptr(Plan) old G_GNUC_UNUSED = run->written;
+    run->written = plan_ref(run->plan);
+    g_free(run->receipt.inputs);
+    run->receipt = (Receipt){g_new0(Tally, run->plan->input_count), run->plan->input_count};
+    Writer *writer = run->target ? target_begin(run->target, run->written, run->problems) : NULL;
+    if (run->target && !(writer && (run->aside = aside_open(run->written, run->problems))))
+        return false;
+    return pump_rows(run->written, run->survey, (Outlets){writer, run->aside, &run->receipt, run->options}, run->problems);
+}
+
+static bool can_take_back(const Run *run)
+{
+    const Format *format = run->survey->destination->location->format;
+    return format->typing == TYPING_NONE && (!run->target || target_can_restart(run->target));
+}
+
+/* Writes on provisional facts where it can, and starts again if one of them falls. */
+static bool write_until_proved(Run *run)
+{
+    if (!replan(run, can_take_back(run)))
+        return false;
+    const bool is_written = write_rows(run);
+    const Problem *failure = problems_error(run->problems);
+    const bool may_be_misread = failure && failure->topic == TOPIC_BAD_ROW && run->written->is_provisional;
+    if (failure && !may_be_misread)
+        return false;
+    if (!run->written->is_provisional) {
+        // For what the rows had to tell: short rows, totals, a failed input.
+        plan_unref(run->plan);
+        run->plan = plan_build(run->recipe, run->survey);
+        return is_written;
+    }
+    if (!replan(run, false)) {
+        g_ptr_array_set_size(run->problems, 0);
+        return false;
+    }
+    if (plan_same_output(run->written, run->plan))
+        return is_written;
+    g_ptr_array_set_size(run->problems, 0);
+    const bool is_rewritten = write_rows(run);
+    return replan(run, true) && is_rewritten;
+}
+
+static bool commit(Run *run)
+{
+    RunObserver *observer = run->options.observer;
+    if (run->options.progress)
+        run->options.progress->phase = PHASE_COMMITTING;
+    if (!target_finish(run->target, &run->receipt, run->problems))
+        return false;
+    if (observer && observer->before_commit) {
+        g_autofree char *evidence = target_evidence(run->target, run->problems);
+        if (!evidence || !observer->before_commit(observer, run->plan, evidence, run->problems))
+            return false;
+    }
+    // The rows set aside are safe before the target changes.
+    return !progress_cancelled(run->options.progress) && aside_commit(run->aside, run->problems) &&
+           target_commit(run->target, run->problems);
+}
+
+static bool claim(Run *run)
+{
+    Destination *destination = run->survey->destination;
+    if (problems_error(run->survey->problems))
+        return false;
+    if (run->options.dry)
+        return target_check(destination, run->recipe, run->problems);
+    run->target = target_claim(destination, run->recipe, run->options.progress, run->problems);
+    // Another run may have changed it until the lock was ours.
+    if (run->target && destination->mode != MODE_CREATE && destination->mode != MODE_REPLACE)
+        survey_find_destination(run->survey, run->recipe);
+    return run->target && run->survey->destination;
+}
+
+static RunStatus status_of(const Problems *problems, const Progress *progress)
+{
+    RunStatus status = RUN_UNCONFIRMED;
+    for (size_t i = 0; i < problems->len; i++) {
+        const Problem *problem = problems_at(problems, i);
+        if (problem->topic == TOPIC_CLOSED_PIPE)
+            return RUN_CUT_SHORT;
+        if (problem->severity == SEVERITY_ERROR && problem->topic != TOPIC_UNCONFIRMED)
+            status = RUN_FAILED;
+    }
+    return progress_cancelled(progress) ? RUN_CANCELLED : status;
+}
+
+static void report_rejects(const Run *run)
+{
+    const uint64_t count = run->receipt.total.rejected;
+    if (count > 0)
+        problems_add(run->problems, SEVERITY_WARNING, TOPIC_BAD_ROW, NULL, 0, "%s bad row%s %s set aside in %s",
+                     text_count(count).text, text_plural(count),
+                     run->options.dry ? "would be" : count == 1 ? "was" : "were", recipe_text(run->recipe, OPT_REJECTS));
+}
+
+Outcome *run_stack(const Recipe *recipe, Survey *survey, RunOptions options)
+{
+    const int64_t started = g_get_monotonic_time();
+    g_autoptr(Problems) problems = problems_new();
+    Run run = {recipe, survey, options, .problems = problems};
+    const bool is_done = claim(&run) && write_until_proved(&run) && (options.dry || commit(&run));
+    aside_free(run.aside);
+    g_clear_pointer(&run.target, target_free);
+    plan_unref(run.written);
+    if (!run.plan && options.dry)
+        survey_sample(survey, recipe_count(recipe, OPT_THREADS), options.progress);
+    if (is_done)
+        report_rejects(&run);
+
+    Outcome *outcome = g_new(Outcome, 1);
+    *outcome = (Outcome){RUN_DONE, run.plan ? run.plan : plan_build(recipe, survey), run.receipt, problems_new()};
+    if (!outcome->receipt.inputs)
+        outcome->receipt = (Receipt){g_new0(Tally, survey_size(survey)), survey_size(survey)};
+    outcome->receipt.seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    problems_extend(outcome->problems, outcome->plan->problems);
+    problems_extend(outcome->problems, problems);
+    if (is_done)
+        outcome->receipt.current_input = outcome->receipt.input_count;
+    else
+        outcome->status = status_of(outcome->problems, options.progress);
+    return outcome;
+}
+
+void outcome_free(Outcome *outcome)
+{
+    if (!outcome)
+        return;
+    plan_unref(outcome->plan);
+    g_free(outcome->receipt.inputs);
+    problems_free(outcome->problems);
+    g_free(outcome);
+}

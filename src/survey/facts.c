@@ -1,0 +1,251 @@
+#include "survey/facts.h"
+
+#include "base/bytes.h"
+#include "base/text.h"
+#include "value/calendar.h"
+
+enum { INT64_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_PLACEHOLDER = 9 };
+
+static inline bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline void raise_to(uint8_t *most, size_t count)
+{
+    if (count > *most)
+        *most = (uint8_t)MIN(count, UINT8_MAX);
+}
+
+static inline void note_digits(Facts *facts, DecimalMark mark, size_t whole_digits, size_t scale)
+{
+    raise_to(&facts->whole_digits[mark == MARK_COMMA], whole_digits);
+    raise_to(&facts->scale[mark == MARK_COMMA], scale);
+}
+
+/* Most numbers are short, with digits and at most a sign and a point. */
+static inline bool observe_plain_number(Facts *facts, Slice value)
+{
+    const char *whole = value.data + (value.data[0] == '-'), *at = whole, *end = value.data + value.size;
+    while (at < end && is_digit(*at))
+        at++;
+    const size_t digits = (size_t)(at - whole);
+    if (digits == 0 || value.size > FLOAT_DIGITS || (digits > 1 && *whole == '0'))
+        return false;
+    if (at == end) {
+        note_digits(facts, MARK_POINT, digits, 0);
+        note_digits(facts, MARK_COMMA, digits, 0);
+        return true;
+    }
+    if (*at != '.')
+        return false;
+    const char *fraction = ++at;
+    while (at < end && is_digit(*at))
+        at++;
+    const size_t scale = (size_t)(at - fraction);
+    if (at < end || scale == 0)
+        return false;
+    const bool may_be_grouped = scale == GROUP_DIGITS && digits <= GROUP_DIGITS && *whole != '0';
+    facts->seen |= (may_be_grouped ? SEEN_EITHER_POINT : SEEN_POINT) | (end[-1] == '0' ? SEEN_TRAILING_ZERO : 0u);
+    note_digits(facts, MARK_POINT, digits, scale);
+    note_digits(facts, MARK_COMMA, may_be_grouped ? digits + scale : 0, 0);
+    return true;
+}
+
+static void note_number(Facts *facts, const Number *number, DecimalMark mark, Watch watch)
+{
+    const Slice fraction = number->fraction;
+    int64_t integer = 0;
+    note_digits(facts, mark, number->whole_digits, fraction.size);
+    facts->seen |= (number->is_code ? SEEN_CODE : 0u) | (number->spaced ? SEEN_SPACED : 0u) |
+                   (number->exponent.size ? SEEN_EXPONENT : 0u) |
+                   (fraction.size && fraction.data[fraction.size - 1] == '0' ? SEEN_TRAILING_ZERO : 0u);
+    if (number->whole_digits >= INT64_DIGITS && !number_to_int64(number, &integer))
+        facts->seen |= SEEN_HUGE_INTEGER;
+    if (number->whole_digits + fraction.size > FLOAT_DIGITS || number->exponent.size > strlen("e99")) {
+        facts->seen |= SEEN_LONG_DIGITS;
+        if (watch == WATCH_DIGITS && !(facts->seen & SEEN_LOST_DIGITS) && !number_fits_double(number))
+            facts->seen |= SEEN_LOST_DIGITS;
+    }
+}
+
+static bool observe_number(Facts *facts, Slice value, Watch watch)
+{
+    Number by_point, by_comma;
+    const bool fits_point = number_parse(value, MARK_POINT, &by_point);
+    const bool fits_comma = number_parse(value, MARK_COMMA, &by_comma);
+    if (fits_point)
+        note_number(facts, &by_point, MARK_POINT, watch);
+    if (fits_comma)
+        note_number(facts, &by_comma, MARK_COMMA, watch);
+    if (fits_point && fits_comma)
+        facts->seen |= by_point.grouped ? SEEN_EITHER_COMMA : by_comma.grouped ? SEEN_EITHER_POINT : 0u;
+    else if (fits_point)
+        facts->seen |= SEEN_POINT | (by_point.grouped ? SEEN_GROUPS : 0u);
+    else if (fits_comma)
+        facts->seen |= SEEN_COMMA | (by_comma.grouped ? SEEN_GROUPS : 0u);
+    return fits_point || fits_comma;
+}
+
+static bool is_day(Date date, DateOrder order)
+{
+    return date_resolve(&date, order);
+}
+
+/* What a date proves of the order; false if it is no day in any. */
+static bool weigh_order(const Date *date, DateOrder told, uint32_t *seen)
+{
+    if (!layout_needs_order(date->layout))
+        return is_day(*date, ORDER_UNKNOWN);
+    if (told == ORDER_YMD && is_day(*date, ORDER_YMD)) {
+        *seen = SEEN_EITHER_FIRST;
+        return true;
+    }
+    *seen = date->day > MONTHS        ? SEEN_DAY_FIRST
+            : date->month > MONTHS    ? SEEN_MONTH_FIRST
+            : date->day != date->month ? SEEN_EITHER_FIRST
+                                       : 0;
+    return is_day(*date, *seen == SEEN_MONTH_FIRST ? ORDER_MDY : ORDER_DMY);
+}
+
+static bool observe_date(Facts *facts, Slice value, DateOrder told)
+{
+    Date date;
+    uint32_t seen = 0;
+    if (!date_scan(value, &date) || !weigh_order(&date, told, &seen))
+        return false;
+    facts->seen |= seen | (date.padded ? 0u : SEEN_UNPADDED);
+    facts->layouts |= (uint16_t)(1u << date.layout);
+    facts->clocks |= date.clock == CLOCK_NONE ? 0 : (uint8_t)(1u << date.clock);
+    facts->zones |= date.zone.size == 0 ? ZONE_WALL : date.offset_minutes == 0 ? ZONE_UTC : ZONE_OFFSET;
+    raise_to(&facts->second_digits, date.fraction.size);
+    return true;
+}
+
+static bool is_placeholder(Slice value)
+{
+#define WORD(text) {(text), sizeof(text) - 1}
+    static const Slice words[] = {WORD("na"),   WORD("n/a"),     WORD("#n/a"), WORD("n.a."),    WORD("nan"),
+                                  WORD("null"), WORD("\\n"),     WORD("none"), WORD("nil"),     WORD("nat"),
+                                  WORD("tbd"),  WORD("unknown"), WORD("tba"),  WORD("missing"), WORD("pending"),
+                                  WORD("-"),    WORD("--"),      WORD("?"),    WORD("."),       WORD(" ")};
+#undef WORD
+    for (size_t i = 0; value.size <= LONGEST_PLACEHOLDER && i < G_N_ELEMENTS(words); i++)
+        if (words[i].size == value.size && (words[i].data[0] | 0x20) == (value.data[0] | 0x20) &&
+            g_ascii_strncasecmp(words[i].data, value.data, value.size) == 0)
+            return true;
+    return false;
+}
+
+static void observe_text(Facts *facts, Slice value, uint64_t line)
+{
+    bool flag = false;
+    if (boolean_parse(value, &flag)) {
+        facts->seen |= SEEN_BOOLEAN;
+        facts->others++;
+        return;
+    }
+    const bool stands_in = is_placeholder(value);
+    facts->seen |= stands_in ? SEEN_PLACEHOLDER : 0u;
+    ++*(stands_in ? &facts->placeholders : &facts->others);
+    if (facts->text_line == 0) {
+        facts->text_line = line;
+        const size_t size = text_valid_size((Slice){value.data, MIN(value.size, FACTS_EXAMPLE_SIZE - 1)});
+        memcpy(facts->text_example, value.data, size);
+    }
+}
+
+static inline void observe(Facts *facts, Slice value, uint64_t line, Watch watch, DateOrder told)
+{
+    const char first = value.data[0], last = value.data[value.size - 1];
+    const bool may_be_number = is_digit(last) && (is_digit(first) || (first >= '+' && first <= '.'));
+    const bool may_be_date = is_digit(last) || is_digit(first) || last == 'M' || last == 'T' || last == 'C' ||
+                             (last == 'm' && memchr(value.data, ' ', value.size));
+    // Where there were dates, they are tried first. Only eight digits could be either, and they are a number.
+    if (facts->dates > 0 && value.size != 8 && may_be_date && observe_date(facts, value, told))
+        facts->dates++;
+    else if (may_be_number && (observe_plain_number(facts, value) || observe_number(facts, value, watch)))
+        facts->numbers++;
+    else if (may_be_date && observe_date(facts, value, told))
+        ++facts->dates;
+    else
+        observe_text(facts, value, line);
+}
+
+void facts_observe_value(Facts *facts, Slice value, uint64_t line, DateOrder told)
+{
+    if (value.size > 0)
+        observe(facts, value, line, WATCH_DIGITS, told);
+}
+
+void facts_observe(Facts *facts, const Batch *batch, size_t column, Watch watch, DateOrder told)
+{
+    // A copy, which the compiler can keep in registers.
+    Facts own = *facts;
+    const Cell *cell = batch->cells + column;
+    for (size_t row = 0; row < batch->rows; row++, cell += batch->width) {
+        if (cell_size(*cell) > 0)
+            observe(&own, batch_text(batch, *cell), batch->lines[row], watch, told);
+        else if (!cell_is_null(*cell))
+            own.seen |= SEEN_EMPTY_STRING;
+    }
+    *facts = own;
+}
+
+void facts_merge(Facts *facts, const Facts *more)
+{
+    facts->numbers += more->numbers;
+    facts->dates += more->dates;
+    facts->others += more->others;
+    facts->placeholders += more->placeholders;
+    if (more->text_line && (!facts->text_line || more->text_line < facts->text_line)) {
+        facts->text_line = more->text_line;
+        memcpy(facts->text_example, more->text_example, FACTS_EXAMPLE_SIZE);
+    }
+    facts->seen |= more->seen;
+    facts->layouts |= more->layouts;
+    facts->clocks |= more->clocks;
+    facts->zones |= more->zones;
+    raise_to(&facts->second_digits, more->second_digits);
+    note_digits(facts, MARK_POINT, more->whole_digits[0], more->scale[0]);
+    note_digits(facts, MARK_COMMA, more->whole_digits[1], more->scale[1]);
+}
+
+Family facts_majority(const Facts *facts)
+{
+    if (facts->dates > 0 && facts->dates >= facts->numbers + facts->others)
+        return FAMILY_DATE;
+    if (facts->numbers > 0 && facts->numbers >= facts->dates + facts->others)
+        return FAMILY_NUMBER;
+    return facts->others > 0 ? FAMILY_TEXT : FAMILY_NONE;
+}
+
+Type facts_number_type(const Facts *facts, DecimalMark mark)
+{
+    const uint32_t seen = facts->seen;
+    const uint8_t scale = facts->scale[mark == MARK_COMMA];
+    // With no fraction anywhere, 555 123 456 is more likely a telephone than a number.
+    const bool is_text = (seen & (mark == MARK_COMMA ? SEEN_POINT : SEEN_COMMA)) || ((seen & SEEN_SPACED) && scale == 0);
+    const Kind kind = is_text                                   ? KIND_TEXT
+                      : seen & SEEN_CODE                        ? KIND_CODE
+                      : seen & SEEN_EXPONENT                    ? KIND_FLOAT
+                      : scale > 0 || (seen & SEEN_HUGE_INTEGER) ? KIND_DECIMAL
+                                                                : KIND_INTEGER;
+    return (Type){kind, facts->whole_digits[mark == MARK_COMMA], scale,
+                  .trailing_zeros = scale > 0 && (seen & SEEN_TRAILING_ZERO)};
+}
+
+Type facts_date_type(const Facts *facts)
+{
+    return (Type){facts->clocks ? KIND_TIMESTAMP : KIND_DATE, .scale = facts->second_digits, .zones = facts->zones};
+}
+
+Type facts_type(const Facts *facts, DecimalMark mark)
+{
+    const bool has_booleans = facts->seen & SEEN_BOOLEAN;
+    if (facts->text_line || has_booleans + (facts->numbers > 0) + (facts->dates > 0) > 1)
+        return (Type){KIND_TEXT};
+    if (facts->numbers > 0)
+        return facts_number_type(facts, mark);
+    return facts->dates > 0 ? facts_date_type(facts) : (Type){has_booleans ? KIND_BOOLEAN : KIND_EMPTY};
+}

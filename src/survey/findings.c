@@ -1,0 +1,94 @@
+#include "survey/findings.h"
+
+#include "survey/lookout.h"
+
+void findings_observe(const Input *input, const uint8_t *watches, const Batch *batch, Facts *facts)
+{
+    const DateOrder told = (DateOrder)recipe_choice(input->settings, OPT_DATE_ORDER);
+    Lookout lookout = {batch};
+    for (size_t column = 0; column < input->width; column++) {
+        if (watches[column] >= WATCH_VALUES)
+            facts_observe(&facts[column], batch, column, watches[column], told);
+        else if (watches[column] == WATCH_SPELLING && lookout_finds(&lookout, column, &input->facts[column], told))
+            facts[column].seen = SEEN_OTHER_SPELLING;
+    }
+}
+
+Input *findings_begin(const Input *input, const uint8_t *watches)
+{
+    Input *learning = input_copy(input);
+    learning->rows = learning->empty_rows = learning->short_rows = learning->bad_rows = 0;
+    learning->first_short_line = learning->totals_line = 0;
+    g_clear_pointer(&learning->first_bad_row, problems_free);
+    for (size_t column = 0; watches && column < input->width; column++) {
+        const Facts *sample = &input->facts[column];
+        if (watches[column] >= WATCH_VALUES)
+            learning->facts[column] = (Facts){.seen = sample->seen & SEEN_OTHER_SPELLING, .opening = sample->opening};
+    }
+    return learning;
+}
+
+static bool says_total(Slice text)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        const size_t size = strlen(words[i]);
+        if (text.size >= size && g_ascii_strncasecmp(text.data, words[i], size) == 0 &&
+            (text.size == size || text.data[size] == ':' || text.data[size] == ' '))
+            return true;
+    }
+    return false;
+}
+
+static bool looks_like_totals(const Batch *batch, size_t row)
+{
+    const Cell *cells = batch_row(batch, row);
+    size_t label = 0;
+    while (label + 1 < batch->width && cell_size(cells[label]) == 0)
+        label++;
+    if (!says_total(batch_text(batch, cells[label])))
+        return false;
+    Facts rest = {0};
+    for (size_t column = label + 1; column < batch->width; column++)
+        facts_observe_value(&rest, batch_text(batch, cells[column]), 1, ORDER_UNKNOWN);
+    // A label of more words, as in "Total Energies", must stand alone among numbers.
+    return rest.numbers > 0 && (rest.others == 0 || !memchr(batch_text(batch, cells[label]).data, ' ', cell_size(cells[label])));
+}
+
+void report_bad_row(const Input *input, const BadRow *row, Problems *problems)
+{
+    Problem *problem =
+        problems_add(problems, SEVERITY_ERROR, TOPIC_BAD_ROW, input->location->shown, row->line, "%s", row->cause);
+    problem_set_remedy(problem, "%s, or set bad rows aside with --rejects FILE", row->remedy ? row->remedy : "correct it");
+}
+
+void findings_add(Input *learning, const uint8_t *watches, const Batch *batch, size_t bad_rows, Facts *facts)
+{
+    learning->rows += batch->rows;
+    learning->empty_rows += batch->empty_rows;
+    if (learning->short_rows == 0 && batch->short_lines->len > 0)
+        learning->first_short_line = g_array_index(batch->short_lines, uint64_t, 0);
+    learning->short_rows += batch->short_lines->len;
+    if (bad_rows > 0 && !learning->first_bad_row) {
+        learning->first_bad_row = problems_new();
+        report_bad_row(learning, &g_array_index(batch->bad_rows, BadRow, 0), learning->first_bad_row);
+    }
+    learning->bad_rows += bad_rows;
+    if (batch->rows > 0 && learning->location->format->laid_out)
+        learning->totals_line =
+            learning->rows > 1 && looks_like_totals(batch, batch->rows - 1) ? batch->lines[batch->rows - 1] : 0;
+
+    for (size_t column = 0; watches && column < learning->width; column++) {
+        if (watches[column] >= WATCH_VALUES || facts[column].seen) {
+            facts_merge(&learning->facts[column], &facts[column]);
+            facts[column] = (Facts){0};
+        }
+    }
+}
+
+void findings_complete(Input *learning, const uint8_t *watches)
+{
+    learning->state = INPUT_COUNTED;
+    for (size_t column = 0; watches && column < learning->width; column++)
+        learning->facts[column].proved = MAX(learning->facts[column].proved, watches[column]);
+}

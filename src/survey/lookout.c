@@ -1,0 +1,106 @@
+#include "survey/lookout.h"
+
+#include "base/bytes.h"
+#include "value/calendar.h"
+
+enum { ORDER_PROOFS = SEEN_DAY_FIRST | SEEN_MONTH_FIRST, ISO_DAY_SIZE = sizeof "2026-03-04" - 1 };
+
+static bool is_new_spelling(Slice value, const Facts *sample, DateOrder told)
+{
+    Facts own = {0};
+    facts_observe_value(&own, value, 1, told);
+    if (sample->opening == FAMILY_NUMBER)
+        return own.numbers > 0;
+    return (own.layouts & ~sample->layouts) || (own.clocks & ~sample->clocks) ||
+           (own.seen & ORDER_PROOFS & ~sample->seen);
+}
+
+static bool may_hold(Lookout *lookout, char mark)
+{
+    const Batch *batch = lookout->batch;
+    const size_t which = mark == ',';
+    if (mark == batch->separator)
+        return batch->any_quoted;
+    if (!lookout->searched[which])
+        lookout->found[which] = memchr(batch->text.data, mark, batch->text.size) != NULL;
+    lookout->searched[which] = true;
+    return lookout->found[which];
+}
+
+/* Any number with the mark that the sample does not use is news. */
+static bool finds_number(Lookout *lookout, size_t column, const Facts *sample)
+{
+    const Batch *batch = lookout->batch;
+    const char mark = sample->seen & SEEN_COMMA ? '.' : ',';
+    if (!may_hold(lookout, mark))
+        return false;
+    const uint32_t smallest = mark == batch->separator ? CELL_QUOTED : 0;
+    const size_t width = batch->width;
+    const Cell *cell = batch->cells + column;
+    for (size_t left = batch->rows; left > 0; left--, cell += width)
+        if (cell->size >= smallest && bytes_contain(batch_text(batch, *cell), mark) &&
+            is_new_spelling(batch_text(batch, *cell), sample, ORDER_UNKNOWN))
+            return true;
+    return false;
+}
+
+/* The one layout of the sample, as far as a glance can check it. */
+typedef struct {
+    DateLayout layout;
+    char separator; /* 0 if a glance cannot tell */
+    size_t month_part;
+    uint8_t clocks;
+} Pattern;
+
+static Pattern pattern_of(const Facts *sample)
+{
+    const DateLayout layout = (DateLayout)g_bit_nth_lsf(sample->layouts, -1);
+    const uint32_t proofs = sample->seen & ORDER_PROOFS;
+    const bool is_clear = sample->layouts == 1u << layout &&
+                          (!layout_needs_order(layout) || proofs == SEEN_DAY_FIRST || proofs == SEEN_MONTH_FIRST);
+    return (Pattern){layout, is_clear ? layout_separator(layout) : '\0', proofs == SEEN_DAY_FIRST, sample->clocks};
+}
+
+/* Where the day ends if the value starts with one in the pattern, else 0. Reads past a short value, within the slack. */
+static inline size_t day_end(const char *text, Pattern pattern)
+{
+    const char separator = pattern.separator;
+    if (!layout_needs_order(pattern.layout))
+        return text[4] == separator && text[7] == separator ? ISO_DAY_SIZE : 0;
+    const size_t first = text[1] == separator ? 1 : 2, second = first + (text[first + 2] == separator ? 2 : 3);
+    const size_t month = pattern.month_part ? first + 1 : 0, month_end = pattern.month_part ? second : first;
+    const bool is_month = (month_end - month == 1) | (text[month] * 10 + text[month + 1] - '0' * 11 <= MONTHS);
+    return (text[first] == separator) & (text[second] == separator) & is_month
+               ? second + (layout_has_short_year(pattern.layout) ? 3 : 5)
+               : 0;
+}
+
+static inline bool fits_at_a_glance(Slice value, Pattern pattern)
+{
+    const size_t end = day_end(value.data, pattern);
+    if (end == 0 || value.size <= end)
+        return value.size == end;
+    const char joint = value.data[end], last = value.data[value.size - 1];
+    const Clock clock = (last | 0x20) == 'm' || last == '.' ? CLOCK_12 : joint == 'T' ? CLOCK_T : CLOCK_24;
+    return (joint == ' ' || joint == 'T') && (pattern.clocks & 1u << clock);
+}
+
+static bool finds_date(const Batch *batch, size_t column, const Facts *sample, DateOrder told)
+{
+    const Pattern pattern = pattern_of(sample);
+    const size_t width = batch->width;
+    const Cell *cell = batch->cells + column;
+    for (size_t left = batch->rows; left > 0; left--, cell += width) {
+        const Slice value = batch_text(batch, *cell);
+        if (!(pattern.separator && fits_at_a_glance(value, pattern)) && value.size > 0 &&
+            is_new_spelling(value, sample, told))
+            return true;
+    }
+    return false;
+}
+
+bool lookout_finds(Lookout *lookout, size_t column, const Facts *sample, DateOrder told)
+{
+    return sample->opening == FAMILY_DATE ? finds_date(lookout->batch, column, sample, told)
+                                          : finds_number(lookout, column, sample);
+}

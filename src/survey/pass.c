@@ -1,0 +1,193 @@
+#include "survey/pass.h"
+
+#include "base/threads.h"
+#include "survey/findings.h"
+#include "survey/reading.h"
+
+/* Less than this is read before a second thread could start. */
+enum { SMALL_BYTES = 256 << 10 };
+
+typedef struct {
+    PassItem *items;
+    size_t count;
+    PassOptions options;
+    Problems *problems;
+    atomic_uint next_worker;
+    _Atomic uint64_t next_ticket;
+    atomic_bool failed;
+
+    Turnstile fetching;
+    size_t current;   /* the item being fetched */
+    Reading *reading; /* of it, once open */
+    uint64_t bytes_before;
+
+    Turnstile sifting, committing;
+    Input *learning; /* of the item being committed */
+} Pass;
+
+/* A thread and the batch that it holds. */
+typedef struct {
+    unsigned number;
+    Batch *batch;
+    Facts *facts;
+    size_t facts_capacity;
+    Problems *problems;
+
+    size_t item;
+    Reading *reading;
+    ReadStatus status;
+    bool is_last;    /* of its input: committing it closes the reading */
+    size_t bad_rows; /* that the reader found */
+} Worker;
+
+static bool is_readable(const PassItem *item)
+{
+    return item->input && item->input->width > 0;
+}
+
+static void note_progress(Pass *pass, const Worker *worker)
+{
+    const uint64_t size = pass->items[worker->item].input->location->stamp.size;
+    const uint64_t offset = worker->is_last ? size : MIN(reading_offset(worker->reading), size);
+    if (pass->options.progress)
+        pass->options.progress->bytes_done = pass->bytes_before + offset;
+    if (worker->is_last)
+        pass->bytes_before += size;
+}
+
+/* False when there is nothing more to do. */
+static bool fetch(Pass *pass, Worker *worker)
+{
+    while (pass->current < pass->count && !is_readable(&pass->items[pass->current]))
+        pass->current++;
+    if (pass->current >= pass->count || pass->failed || progress_cancelled(pass->options.progress))
+        return false;
+    const PassItem *item = &pass->items[pass->current];
+    const ReadRequest request = {
+        .last_reading = pass->options.last_reading, .block_size = item->block_size, .progress = pass->options.progress};
+    if (!pass->reading)
+        pass->reading = reading_open(item->input, request, worker->problems);
+    worker->item = pass->current;
+    worker->reading = pass->reading;
+    worker->status = pass->reading ? reading_fetch(pass->reading, worker->batch, worker->problems) : READ_FAILED;
+    worker->is_last = worker->status != READ_BATCH || worker->batch->is_last;
+    note_progress(pass, worker);
+    if (worker->is_last) {
+        pass->reading = NULL;
+        pass->current = worker->status == READ_FAILED ? SIZE_MAX : pass->current + 1;
+    }
+    return true;
+}
+
+static void decode(const Pass *pass, Worker *worker)
+{
+    const PassItem *item = &pass->items[worker->item];
+    if (!reading_decode(worker->reading, worker->batch, worker->problems)) {
+        worker->status = READ_FAILED;
+        return;
+    }
+    worker->bad_rows = worker->batch->bad_rows->len;
+    if (!item->watches)
+        return;
+    if (item->input->width > worker->facts_capacity) {
+        g_free(worker->facts);
+        worker->facts_capacity = item->input->width;
+        worker->facts = g_new0(Facts, worker->facts_capacity);
+    }
+    findings_observe(item->input, item->watches, worker->batch, worker->facts);
+}
+
+static bool commit(Pass *pass, Worker *worker, bool is_encoded)
+{
+    PassItem *item = &pass->items[worker->item];
+    Consumer *consumer = pass->options.consumer;
+    if (worker->status == READ_FAILED) {
+        if (!progress_cancelled(pass->options.progress))
+            item->learnt = input_failed(item->input, worker->problems);
+        return false;
+    }
+    const bool has_news = item->watches || item->input->state != INPUT_COUNTED;
+    if (has_news && !pass->learning)
+        pass->learning = findings_begin(item->input, item->watches);
+    if (worker->status == READ_BATCH) {
+        if (has_news)
+            findings_add(pass->learning, item->watches, worker->batch, worker->bad_rows, worker->facts);
+        if (pass->options.progress)
+            pass->options.progress->rows_done += worker->batch->rows;
+        if (consumer && !(is_encoded && consumer->commit(consumer, worker->number, worker->problems))) {
+            problems_extend(pass->problems, worker->problems);
+            return false;
+        }
+    }
+    if (worker->is_last && has_news) {
+        findings_complete(pass->learning, item->watches);
+        item->learnt = g_steal_pointer(&pass->learning);
+    }
+    return true;
+}
+
+/* Every ticket goes through every turnstile, also after a failure, so that no thread waits for ever. */
+static void process(Pass *pass, Worker *worker, uint64_t ticket)
+{
+    Consumer *consumer = pass->options.consumer;
+    if (worker->status == READ_BATCH)
+        decode(pass, worker);
+    const bool consumes = consumer && worker->status == READ_BATCH;
+    if (consumes)
+        consumer->prepare(consumer, worker->number, worker->item, worker->batch);
+    if (consumer && consumer->sift) {
+        turnstile_enter(&pass->sifting, ticket);
+        if (consumes)
+            consumer->sift(consumer, worker->number);
+        turnstile_leave(&pass->sifting);
+    }
+    const bool is_encoded = consumes && consumer->encode(consumer, worker->number, worker->problems);
+
+    turnstile_enter(&pass->committing, ticket);
+    if (!pass->failed && !commit(pass, worker, is_encoded))
+        pass->failed = true;
+    turnstile_leave(&pass->committing);
+    if (worker->is_last)
+        reading_close(worker->reading);
+}
+
+static gpointer work(gpointer shared)
+{
+    Pass *pass = shared;
+    g_autoptr(Batch) batch = batch_new();
+    g_autoptr(Problems) problems = problems_new();
+    Worker worker = {.number = pass->next_worker++, .batch = batch, .problems = problems};
+    for (bool has_work = true; has_work;) {
+        const uint64_t ticket = pass->next_ticket++;
+        turnstile_enter(&pass->fetching, ticket);
+        has_work = fetch(pass, &worker);
+        turnstile_leave(&pass->fetching);
+        if (has_work)
+            process(pass, &worker, ticket);
+    }
+    g_free(worker.facts);
+    return NULL;
+}
+
+bool pass_run(PassItem *items, size_t count, PassOptions options, Problems *problems)
+{
+    uint64_t total = 0;
+    bool is_plain = true, is_known = true;
+    for (size_t i = 0; i < count; i++) {
+        if (is_readable(&items[i])) {
+            const Location *location = items[i].input->location;
+            total += location->stamp.size;
+            is_known &= location->stamp.size > 0;
+            is_plain &= location->format->laid_out && !items[i].block_size;
+        }
+    }
+    if (options.progress) {
+        options.progress->bytes_done = options.progress->rows_done = 0;
+        options.progress->bytes_total = is_known ? total : 0;
+    }
+    Pass pass = {items, count, options, problems};
+    threads_run(is_known && is_plain && total < SMALL_BYTES ? 1 : options.threads, work, &pass);
+    reading_close(pass.reading);
+    input_unref(pass.learning);
+    return progress_cancelled(options.progress) ? problems_cancel(problems) : !pass.failed;
+}

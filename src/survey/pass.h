@@ -1,0 +1,35 @@
+/* One pass over every row of some inputs, on many threads: it counts, proves the watched facts, and feeds a consumer.
+ *
+ * Each thread takes a batch through all stages. Fetching, sifting and committing happen in the order of the rows, one
+ * thread at a time; the stages between them overlap. */
+#pragma once
+
+#include "survey/input.h"
+
+typedef struct {
+    Input *input;           /* or NULL, to pass it over */
+    const uint8_t *watches; /* a Watch for each column, or NULL */
+    size_t block_size;      /* see ReadRequest */
+    Input *learnt;          /* the result, for the caller to free: set if the input was read to its end or failed */
+} PassItem;
+
+typedef struct Consumer Consumer;
+
+/* Embed it first in a struct of your own. `worker` is below PassOptions.threads, and holds one batch at a time. */
+struct Consumer {
+    void (*prepare)(Consumer *consumer, unsigned worker, size_t item, Batch *batch);
+    void (*sift)(Consumer *consumer, unsigned worker); /* may be NULL */
+    bool (*encode)(Consumer *consumer, unsigned worker, Problems *problems);
+    bool (*commit)(Consumer *consumer, unsigned worker, Problems *problems);
+};
+
+typedef struct {
+    unsigned threads; /* at least 1 */
+    bool last_reading;
+    Progress *progress;
+    Consumer *consumer; /* or NULL */
+} PassOptions;
+
+/* Stops at the first failure in the order of the rows. An input's failure is told by its `learnt`; the consumer's and a
+ * cancellation go to `problems`. */
+bool pass_run(PassItem *items, size_t count, PassOptions options, Problems *problems);

@@ -1,0 +1,206 @@
+#include "survey/survey.h"
+
+#include "base/threads.h"
+#include "survey/listing.h"
+#include "survey/pass.h"
+
+/* Fewer inputs than this are sampled before a second thread could start. */
+enum { FEW_INPUTS = 4 };
+
+/* The options that what is known of an input depends on. */
+static bool is_read_option(OptionId option)
+{
+    return (option >= OPT_DELIMITER && option <= OPT_NULL) || option == OPT_DATE_ORDER;
+}
+
+static Recipe *read_options(const Recipe *settings)
+{
+    Recipe *options = recipe_new();
+    for (size_t i = 0; i < recipe_size(settings); i++) {
+        Setting setting = *recipe_at(settings, i);
+        setting.scope = NULL;
+        if (is_read_option(setting.option))
+            recipe_add(options, setting);
+    }
+    return options;
+}
+
+static bool reads_alike(const Input *a, const Input *b)
+{
+    g_autoptr(Recipe) one = read_options(a->settings);
+    g_autoptr(Recipe) other = read_options(b->settings);
+    return recipe_equal(one, other);
+}
+
+/* Takes `listed`, and returns it with all of `earlier` that still holds. */
+static Input *take_over(Input *listed, const Input *earlier)
+{
+    const Location *location = listed->location;
+    if (location->spool && earlier->location->spool) {
+        location_unref(listed->location);
+        listed->location = location_ref(earlier->location);
+    } else if (!location->stamp.inode || !stamp_equal(location->stamp, earlier->location->stamp) ||
+               location->format == &view_format || location->format->is_database) {
+        return listed;
+    }
+    if (earlier->state == INPUT_FAILED || !reads_alike(listed, earlier))
+        return listed;
+    Input *known = input_copy(earlier);
+    const Input old_names = *known;
+    known->label = listed->label;
+    known->aliases = listed->aliases;
+    known->settings = listed->settings;
+    known->argument = listed->argument;
+    listed->label = old_names.label;
+    listed->aliases = old_names.aliases;
+    listed->settings = old_names.settings;
+    input_unref(listed);
+    return known;
+}
+
+static void take_over_all(Survey *survey, const Survey *previous)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < survey_size(previous); i++)
+        g_hash_table_insert(known, survey_input(previous, i)->location->shown, survey_input(previous, i));
+    for (size_t i = 0; i < survey_size(survey); i++) {
+        const Input *earlier = g_hash_table_lookup(known, survey_input(survey, i)->location->shown);
+        if (earlier)
+            survey->inputs->pdata[i] = take_over(survey_input(survey, i), earlier);
+    }
+}
+
+/* Options for every input are not meant for the target, and none may hide its rows. */
+static Input *list_target(const Destination *destination, const Recipe *recipe)
+{
+    if (!destination || !destination->current || destination->mode == MODE_CREATE || destination->mode == MODE_REPLACE)
+        return NULL;
+    g_autoptr(Recipe) settings = recipe_new();
+    for (size_t i = 0; i < recipe_size(recipe); i++) {
+        const Setting *setting = recipe_at(recipe, i);
+        const OptionId option = setting->option;
+        if (setting->scope && (option == OPT_DELIMITER || option == OPT_ENCODING || option == OPT_HEADER_ROW ||
+                               option == OPT_DATE_ORDER || option == OPT_DECIMAL))
+            recipe_add(settings, *setting);
+    }
+    g_autofree char *label = g_path_get_basename(destination->location->shown);
+    return input_new(destination->current, label, SIZE_MAX, settings);
+}
+
+void survey_find_destination(Survey *survey, const Recipe *recipe)
+{
+    g_clear_pointer(&survey->destination, destination_unref);
+    survey->destination = destination_find(recipe, survey->problems);
+    survey_replace(survey, survey_size(survey), list_target(survey->destination, recipe));
+}
+
+Survey *survey_new(const Recipe *recipe, const Survey *previous)
+{
+    Survey *survey = g_new0(Survey, 1);
+    survey->problems = problems_new();
+    survey->now = g_get_real_time() / G_USEC_PER_SEC;
+    survey->destination = destination_find(recipe, survey->problems);
+    survey->target = list_target(survey->destination, recipe);
+    survey->inputs = list_inputs(recipe, survey->destination, survey->problems);
+    if (previous)
+        take_over_all(survey, previous);
+    return survey;
+}
+
+Survey *survey_copy(const Survey *survey)
+{
+    Survey *copy = g_new(Survey, 1);
+    *copy = (Survey){.inputs = g_ptr_array_new_full(survey->inputs->len, (GDestroyNotify)input_unref),
+                     .problems = problems_new(),
+                     .destination = survey->destination ? destination_ref(survey->destination) : NULL,
+                     .target = survey->target ? input_ref(survey->target) : NULL,
+                     .now = survey->now};
+    for (size_t i = 0; i < survey_size(survey); i++)
+        g_ptr_array_add(copy->inputs, input_ref(survey_input(survey, i)));
+    problems_extend(copy->problems, survey->problems);
+    return copy;
+}
+
+void survey_free(Survey *survey)
+{
+    if (!survey)
+        return;
+    g_ptr_array_unref(survey->inputs);
+    problems_free(survey->problems);
+    g_clear_pointer(&survey->destination, destination_unref);
+    input_unref(survey->target);
+    g_free(survey);
+}
+
+void survey_replace(Survey *survey, size_t index, Input *input)
+{
+    input_unref(survey_member(survey, index));
+    if (index < survey_size(survey))
+        survey->inputs->pdata[index] = input;
+    else
+        survey->target = input;
+}
+
+void survey_remove(Survey *survey, size_t index)
+{
+    g_ptr_array_remove_index(survey->inputs, (guint)index);
+}
+
+typedef struct {
+    Survey *survey;
+    bool all_columns;
+    const Progress *progress;
+    atomic_size_t next;
+} Sampling;
+
+static gpointer sample_some(gpointer shared)
+{
+    Sampling *sampling = shared;
+    Survey *survey = sampling->survey;
+    for (size_t i; (i = sampling->next++) <= survey_size(survey) && !progress_cancelled(sampling->progress);) {
+        const Input *input = survey_member(survey, i);
+        const bool all_columns = sampling->all_columns || i == survey_size(survey);
+        if (!input || !(input->state == INPUT_LISTED || (all_columns && input_may_gain_columns(input))))
+            continue;
+        g_autoptr(Input) sampled = input_sample(input, all_columns, sampling->progress);
+        if (!progress_cancelled(sampling->progress))
+            survey_replace(survey, i, g_steal_pointer(&sampled));
+    }
+    return NULL;
+}
+
+static bool sample_all(Survey *survey, bool all_columns, unsigned threads, Progress *progress)
+{
+    if (progress)
+        progress->phase = PHASE_SURVEYING;
+    Sampling sampling = {survey, all_columns, progress};
+    const bool is_quick = survey_size(survey) < (all_columns ? 2 : FEW_INPUTS);
+    threads_run(is_quick ? 1 : threads_count(threads), sample_some, &sampling);
+    return !progress_cancelled(progress);
+}
+
+bool survey_sample(Survey *survey, unsigned threads, Progress *progress)
+{
+    return sample_all(survey, false, threads, progress);
+}
+
+bool survey_find_all_columns(Survey *survey, unsigned threads, Progress *progress)
+{
+    return sample_all(survey, true, threads, progress);
+}
+
+Input *input_prove(Input *input, unsigned threads, Progress *progress)
+{
+    const bool needs_sample = input->state == INPUT_LISTED || input_may_gain_columns(input);
+    g_autoptr(Input) sampled = needs_sample ? input_sample(input, true, progress) : input_ref(input);
+    g_autofree uint8_t *watches = g_malloc0(sampled->width + 1);
+    bool has_needs = sampled->state == INPUT_SAMPLED;
+    for (size_t column = 0; column < sampled->width; column++) {
+        watches[column] = sampled->facts[column].proved < WATCH_VALUES ? WATCH_VALUES : WATCH_NONE;
+        has_needs |= watches[column] && sampled->state != INPUT_FAILED;
+    }
+    PassItem item = {has_needs ? sampled : NULL, watches};
+    g_autoptr(Problems) problems = problems_new();
+    pass_run(&item, 1, (PassOptions){.threads = threads_count(threads), .progress = progress}, problems);
+    return item.learnt ? item.learnt : progress_cancelled(progress) ? NULL : g_steal_pointer(&sampled);
+}

@@ -1,0 +1,25 @@
+#include "survey/unmatched.h"
+
+#include "base/text.h"
+
+static bool is_essential(OptionId option)
+{
+    return option == OPT_COLUMNS || option == OPT_DISTINCT_ON || option == OPT_KEY || option == OPT_DATE_COLUMN ||
+           option == OPT_SELECT;
+}
+
+void report_unmatched(const Setting *setting, OptionId option, const char *word, const GPtrArray *candidates,
+                      Problems *problems)
+{
+    const bool is_pattern = option == OPT_FOR || option == OPT_EXCLUDE;
+    const Severity severity = setting->origin && !is_essential(option) ? SEVERITY_WARNING : SEVERITY_ERROR;
+    Problem *problem = problems_add(problems, severity, TOPIC_UNMATCHED, setting->origin, setting->line,
+                                    "%s%s: %s \"%s\"", setting->origin ? "" : "--", option_get(option)->name,
+                                    is_pattern       ? "no input matches"
+                                    : setting->scope ? "the inputs that it is for have no column"
+                                                     : "there is no column",
+                                    word);
+    const char *nearest = text_nearest(word, (const char *const *)candidates->pdata, candidates->len);
+    if (nearest && strcmp(nearest, word) != 0)
+        problem_set_remedy(problem, "the nearest is \"%s\"", nearest);
+}

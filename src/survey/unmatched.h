@@ -1,0 +1,9 @@
+/* A column or pattern that matches nothing. */
+#pragma once
+
+#include "recipe/recipe.h"
+
+/* An error that offers the nearest of `candidates` (strings). From a recipe, where the files change from run to run, it
+ * is a warning, unless the result would be wrong without the option. */
+void report_unmatched(const Setting *setting, OptionId option, const char *word, const GPtrArray *candidates,
+                      Problems *problems);
