@@ -1,4 +1,5 @@
-/* Searches in short texts, eight bytes at a time. They read up to seven bytes past the end, so the text must lie in a Buffer. */
+/* Searches in short texts, eight bytes at a time. They read up to seven bytes past the end, so the text must lie in a
+ * Buffer. */
 #pragma once
 
 #include "base/buffer.h"

@@ -35,6 +35,7 @@ typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
     X(RESPELT, "respelt")                                                                                              \
     X(DATE_ORDER, "date-order")                                                                                        \
     X(DECIMAL_MARK, "decimal-mark")                                                                                    \
+    X(VIEW, "view") /* inside a view, where the outer recipe cannot mend it */                                         \
     X(DRIFT, "drift")                                                                                                  \
     X(TARGET, "target")
 

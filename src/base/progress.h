@@ -7,8 +7,9 @@
 
 typedef enum { PHASE_SURVEYING, PHASE_PROVING, PHASE_WRITING, PHASE_COMMITTING } Phase;
 
-typedef struct {
-    atomic_bool cancelled; /* may be set from a signal handler */
+typedef struct Progress {
+    const struct Progress *outer; /* cancelling that cancels this too; or NULL */
+    atomic_bool cancelled;        /* may be set from a signal handler */
     _Atomic Phase phase;
     _Atomic uint64_t bytes_done;  /* of the inputs as stored, in this phase */
     _Atomic uint64_t bytes_total; /* 0 if unknown */
@@ -18,5 +19,5 @@ typedef struct {
 /* `progress` may be NULL here and wherever the engine takes one. */
 static inline bool progress_cancelled(const Progress *progress)
 {
-    return progress && progress->cancelled;
+    return progress && (progress->cancelled || progress_cancelled(progress->outer));
 }

@@ -48,7 +48,7 @@ void batch_reset(Batch *batch, uint32_t width)
                      .line_capacity = batch->line_capacity,
                      .separator = ',',
                      .bad_rows = g_array_set_size(batch->bad_rows, 0),
-.short_lines = g_array_set_size(batch->short_lines, 0)};
+                     .short_lines = g_array_set_size(batch->short_lines, 0)};
 }
 
 static size_t cell_count(const Batch *batch)
@@ -95,8 +95,8 @@ static inline bool needs_quotes(Slice text, char separator)
     uint64_t found = text.size == 0;
     for (size_t i = 0; i < text.size; i += sizeof found) {
         const uint64_t word = bytes_load(text.data + i, text.size - i);
-        found |= bytes_match(word, separator) | bytes_match(word, '"') | bytes_match(word, '\n') |
-                 bytes_match(word, '\r');
+        found |=
+            bytes_match(word, separator) | bytes_match(word, '"') | bytes_match(word, '\n') | bytes_match(word, '\r');
     }
     return found != 0;
 }

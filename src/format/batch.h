@@ -57,6 +57,8 @@ typedef struct {
     uint32_t skipped_rows; /* by --skip-rows and --skip-footer */
 
     GArray *short_lines; /* of uint64_t: the rows that were padded with nulls */
+    uint32_t short_rows;
+    uint64_t first_short_line;
 } Batch;
 
 Batch *batch_new(void);

@@ -1,7 +1,8 @@
 #include "format/format.h"
 
-static const Format *const formats[] = {&csv_format,    &tsv_format,      &jsonl_format, &parquet_format, &xlsx_format,
-                                        &sqlite_format, &postgres_format, &view_format,  NULL};
+static const Format *const formats[] = {&csv_format,      &tsv_format,  &jsonl_format,
+                                        &parquet_format,  &xlsx_format, &sqlite_format,
+                                        &postgres_format, &view_format, NULL};
 
 const Format *const *format_list(void)
 {

@@ -97,7 +97,8 @@ static bool spans_table(const Head *head, const Line *line)
 {
     const bool lacks_only_corner = line->filled + 1 == line->extent && !*cell(line, 0);
     return line->extent >= head->width && (2 * line->filled > head->width || lacks_only_corner) &&
-           !(is_caption(line) && head->width > 1 && look(line, 1) != LOOK_EMPTY && !g_str_has_suffix(cell(line, 1), ":"));
+           !(is_caption(line) && head->width > 1 && look(line, 1) != LOOK_EMPTY &&
+             !g_str_has_suffix(cell(line, 1), ":"));
 }
 
 /* Years and dates name columns too, unless the same stands below them. */
@@ -163,7 +164,8 @@ static Verdict judge_preamble(const Head *head, size_t at)
     return is_lone_title || is_prose ? VERDICT_UNSURE : VERDICT_FIRST;
 }
 
-/* Above a table of one or two columns, titles are as wide as the table. Only an empty line and a second header show them. */
+/* Above a table of one or two columns, titles are as wide as the table. Only an empty line and a second header show
+ * them. */
 static size_t header_after_gap(const Head *head)
 {
     const bool may_be_title = head->width < PLAIN_WIDTH && (reads_as_prose(head->lines) || head->width == 1);
@@ -256,7 +258,8 @@ bool header_find(const GArray *rows, const Recipe *settings, const char *shown, 
     *header = (Header){.names = g_ptr_array_new_with_free_func(g_free)};
     if (has_header || told) {
         for (size_t column = 0; column < lines[chosen].row->cells->len; column++)
-            g_ptr_array_add(header->names, g_strdup(*cell(&lines[chosen], column) ? raw_cell(&lines[chosen], column) : ""));
+            g_ptr_array_add(header->names,
+                            g_strdup(*cell(&lines[chosen], column) ? raw_cell(&lines[chosen], column) : ""));
         header->line = lines[chosen].row->line;
         header->first_data = lines[chosen].index + 1;
     } else {

@@ -32,7 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
 void rows_show(Rows *rows, Batch *batch);
 /* Gives a column one value in every row. */
 void rows_set_constant(Rows *rows, size_t column, Cell cell);
-/* Gives a column cells of its own, one for each row of the batch, and returns them. They move when another column changes. */
+/* Gives a column cells of its own, one for each row of the batch, and returns them. They move when another column
+ * changes. */
 Cell *rows_detach(Rows *rows, size_t column);
 /* Makes a row of the batch a bad row, taking `cause`. It stays in `kept` until rows_sift. */
 void rows_reject(Rows *rows, uint32_t row, char *cause, const char *remedy);

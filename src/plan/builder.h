@@ -17,12 +17,12 @@ typedef struct {
     bool exact_names;
     bool columns_may_change; /* later rows could bring a column */
 
-    GArray *columns;     /* of PlanColumn, which plan->columns points to */
-    GArray *layouts;     /* of Layout, which plan->layouts points to */
-    GArray *mappings;    /* of Mapping, one for each layout */
-    NameIndex dropped;   /* the dropped columns */
-    GHashTable *matched; /* the settings whose column was found */
-    GHashTable *merges;  /* accepted suggestions, from name to name; or NULL */
+    GArray *columns;        /* of PlanColumn, which plan->columns points to */
+    GArray *layouts;        /* of Layout, which plan->layouts points to */
+    GArray *mappings;       /* of Mapping, one for each layout */
+    NameIndex dropped;      /* the dropped columns */
+    GHashTable *matched;    /* the settings whose column was found */
+    GHashTable *merges;     /* accepted suggestions, from name to name; or NULL */
     size_t *target_columns; /* for each output column its place in the target, or PLAN_NONE */
 } Builder;
 

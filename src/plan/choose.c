@@ -29,9 +29,9 @@ static void keep_common(const Builder *builder)
         common += plan->columns[column].role == ROLE_OUTPUT;
     }
     if (common == 0 && plan->layout_count > 0)
-        problem_set_remedy(
-            problems_add(builder->problems, SEVERITY_ERROR, TOPIC_MISSING, NULL, 0, "the inputs have no column in common"),
-            "pair their columns with --map OLD=NEW, or use --keep all");
+        problem_set_remedy(problems_add(builder->problems, SEVERITY_ERROR, TOPIC_MISSING, NULL, 0,
+                                        "the inputs have no column in common"),
+                           "pair their columns with --map OLD=NEW, or use --keep all");
 }
 
 static void add_source(Builder *builder)
@@ -92,8 +92,9 @@ static void refuse_new_columns(const Builder *builder)
         const char *name = plan->columns[column].name;
         if (!is_written(&plan->columns[column]) || plan->columns[column].in_target)
             continue;
-        Problem *problem = problems_add(builder->problems, SEVERITY_ERROR, TOPIC_TARGET,
-                                        builder->survey->destination->location->shown, 0, "it has no column \"%s\"", name);
+        Problem *problem =
+            problems_add(builder->problems, SEVERITY_ERROR, TOPIC_TARGET, builder->survey->destination->location->shown,
+                         0, "it has no column \"%s\"", name);
         g_autofree char *map =
             plan_argument(name, text_nearest(name, (const char *const *)target->names->pdata, target->width));
         problem_set_column(problem, name);
@@ -111,7 +112,8 @@ static void seat_in_target(Builder *builder, Seat *seats)
         for (size_t own = 0; own < target->width; own++) {
             const char *name = input_name(target, own);
             size_t column = (is_last_try ? name_index_find : name_index_find_exact)(&plan->names, name);
-            const bool fits = column != PLAN_NONE && is_written(&plan->columns[column]) && !plan->columns[column].in_target;
+            const bool fits =
+                column != PLAN_NONE && is_written(&plan->columns[column]) && !plan->columns[column].in_target;
             if (is_seated[own] || (!fits && !is_last_try))
                 continue;
             if (!fits)
@@ -158,8 +160,8 @@ static void put_in_order(Builder *builder, Seat *seats)
         plan->columns[column] = unordered[seats[column].place];
         plan->width += is_written(&plan->columns[column]);
         builder->target_columns[column] = seats[column].in_target;
-        name_index_add(seats[column].role == ROLE_DROPPED ? &builder->dropped : &plan->names, plan->columns[column].name,
-                       column);
+        name_index_add(seats[column].role == ROLE_DROPPED ? &builder->dropped : &plan->names,
+                       plan->columns[column].name, column);
     }
     for (size_t i = 0; i < plan->input_count; i++) {
         g_autofree Feed *feeds = plan->inputs[i].feeds;

@@ -39,7 +39,8 @@ static Gap gap_of(const Builder *builder, size_t column)
     const size_t dropped = name_index_find(&builder->dropped, planned->name);
     for (size_t i = 0; i < plan->input_count; i++) {
         if (!plan_uses(plan, i) || plan_feed(plan, i, column)->kind != FEED_ABSENT ||
-            (dropped != PLAN_NONE && plan_feed(plan, i, dropped)->kind == FEED_COLUMN) || is_merged_elsewhere(plan, i, column))
+            (dropped != PLAN_NONE && plan_feed(plan, i, dropped)->kind == FEED_COLUMN) ||
+            is_merged_elsewhere(plan, i, column))
             continue;
         gap.first_input = gap.input_count++ == 0 ? i : gap.first_input;
         gap.key = hash_bytes((Slice){(const char *)&i, sizeof i}, gap.key);
@@ -67,9 +68,9 @@ static void report_gap(const Builder *builder, const Gap *gap, Severity severity
     Problem *problem =
         problems_add(builder->problems, severity, TOPIC_MISSING, builder_shown(builder, gap->first_input), 0,
                      "it lacks the column%s %s%s", text_plural(gap->column_count), gap->names->str,
-                     severity == SEVERITY_ERROR       ? ""
+                     severity == SEVERITY_ERROR      ? ""
                      : column->role == ROLE_LEFT_OUT ? ", so --keep common leaves that out"
-                                                      : ", so its rows are empty there");
+                                                     : ", so its rows are empty there");
     problem->other_files = gap->input_count - 1;
     problem_set_column(problem, column->name);
     g_autofree char *with_value = plan_argument(column->name, "VALUE"), *without = plan_argument(column->name, "");
@@ -77,7 +78,8 @@ static void report_gap(const Builder *builder, const Gap *gap, Severity severity
         problem_set_remedy(problem, "--fill %s keeps it, and --on-mismatch ignore accepts this", with_value);
     else
         problem_set_remedy(problem, "--fill %s gives a value, and %s%s accepts the gap", with_value,
-                           gap->column_count > 1 ? "--fill-missing ''" : "--fill ", gap->column_count > 1 ? "" : without);
+                           gap->column_count > 1 ? "--fill-missing ''" : "--fill ",
+                           gap->column_count > 1 ? "" : without);
 }
 
 static void report_gaps(const Builder *builder, Severity severity)
@@ -112,7 +114,8 @@ static void report_twin(const Builder *builder, const Suggestion *suggestion, Se
     const Plan *plan = builder->plan;
     const PlanColumn *from = &plan->columns[suggestion->from], *into = &plan->columns[suggestion->into];
     const size_t holder = first_holder(plan, suggestion->from);
-    const char *own_name = input_name(survey_input(plan->survey, holder), plan_feed(plan, holder, suggestion->from)->column);
+    const char *own_name =
+        input_name(survey_input(plan->survey, holder), plan_feed(plan, holder, suggestion->from)->column);
     g_autofree char *escaped = name_escape(into->name), *map = plan_argument(own_name, escaped);
     Problem *problem = problems_add(builder->problems, severity, TOPIC_TWIN, builder_shown(builder, holder), 0,
                                     "\"%s\" looks like \"%s\" of %s: %s", from->name, into->name,
@@ -163,7 +166,8 @@ Problem *plan_report_clash(const Builder *builder, size_t column, Severity sever
                                     kind_name(odd_feed->holds), example,
                                     input_name(survey_input(plan->survey, usual), usual_feed->column),
                                     builder_shown(builder, usual), kind_name(usual_feed->holds));
-    g_autofree char *type = plan_argument(plan->columns[column].name, "text"), *null = text_shell_word(facts->text_example);
+    g_autofree char *type = plan_argument(plan->columns[column].name, "text"),
+                    *null = text_shell_word(facts->text_example);
     problem_set_column(problem, plan->columns[column].name);
     if (facts->placeholders > 0 && facts->others == 0)
         problem_set_remedy(problem, "--null %s reads that as null, and --type %s accepts it", null, type);

@@ -6,11 +6,12 @@ static bool same_type(Type a, Type b)
     return a.kind == b.kind && a.native == b.native;
 }
 
-/* The type of one input's values. A format's own word on it is trusted, but for a number's digits once they are known. */
+/* The type of one input's values. A format's own word on it is trusted, but for a number's digits once they are known.
+ */
 static Type share_type(const Share *share, bool wants_digits)
 {
     const Spelling *spelling = &share->spelling;
-    const DecimalMark mark = spelling->family == FAMILY_NUMBER ? spelling->reading
+    const DecimalMark mark = spelling->family == FAMILY_NUMBER    ? spelling->reading
                              : spelling->facts->seen & SEEN_COMMA ? MARK_COMMA
                                                                   : MARK_POINT;
     Type type = spelling->declared;
@@ -62,10 +63,12 @@ static bool need_values(const Shares *shares, Watch watch, bool wants_digits)
     for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
         const Spelling *spelling = &share->spelling;
         const Kind declared = spelling->declared.kind;
-        const bool is_open = declared == KIND_EMPTY ? !spelling->facts->text_line || shares->is_fixed
-                                                    : wants_digits && (declared == KIND_INTEGER || declared == KIND_DECIMAL ||
-                                                                       (shares->is_fixed && declared != shares->column->type.kind));
-        if (is_open && spelling->column != PLAN_NONE && (watch < WATCH_DIGITS || (spelling->facts->seen & SEEN_LONG_DIGITS)))
+        const bool is_open = declared == KIND_EMPTY
+                                 ? !spelling->facts->text_line || shares->is_fixed
+                                 : wants_digits && (declared == KIND_INTEGER || declared == KIND_DECIMAL ||
+                                                    (shares->is_fixed && declared != shares->column->type.kind));
+        if (is_open && spelling->column != PLAN_NONE &&
+            (watch < WATCH_DIGITS || (spelling->facts->seen & SEEN_LONG_DIGITS)))
             is_proved &= builder_need(shares->builder, spelling->member, spelling->column, watch);
     }
     return is_proved;
@@ -98,8 +101,8 @@ static void report_widening(const Shares *shares)
         first = first ? first : own;
         const Type type = own->declared;
         const bool outgrows_target = !share->feed && type.kind != shares->column->type.kind;
-        if (!outgrows_target && (same_type(type, first->declared) || (type.kind == first->declared.kind &&
-                                                                      (!type.native || !first->declared.native))))
+        if (!outgrows_target && (same_type(type, first->declared) ||
+                                 (type.kind == first->declared.kind && (!type.native || !first->declared.native))))
             continue;
         problem_set_column(problems_add(shares->builder->problems, SEVERITY_NOTE, TOPIC_KINDS,
                                         builder_shown(shares->builder, own->member), 0,
@@ -146,7 +149,7 @@ static void measure_told_kind(const Shares *shares)
     for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
         const Spelling *spelling = &share->spelling;
         Type own = kind_family(spelling->declared.kind) == shares->standardised ? spelling->declared
-                   : shares->standardised == FAMILY_DATE ? facts_date_type(spelling->facts)
+                   : shares->standardised == FAMILY_DATE                        ? facts_date_type(spelling->facts)
                                                          : facts_number_type(spelling->facts, spelling->reading);
         own.kind = kind;
         *type = type_widen(*type, type_widen(own, (Type){kind, .whole_digits = share_type(share, true).whole_digits}));

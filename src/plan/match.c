@@ -146,10 +146,10 @@ static void refuse_collision(const Matching *matching, size_t column, size_t pla
 {
     const size_t other = matching->takers[place];
     const char *name = matching->builder->plan->columns[place].name;
-    Problem *problem = problems_add(matching->builder->problems, SEVERITY_ERROR, TOPIC_COLLISION,
-                                    matching->input->location->shown, 0, "both \"%s\" and \"%s\" would go into \"%s\"",
-                                    input_name(matching->input, MIN(column, other)),
-                                    input_name(matching->input, MAX(column, other)), name);
+    Problem *problem =
+        problems_add(matching->builder->problems, SEVERITY_ERROR, TOPIC_COLLISION, matching->input->location->shown, 0,
+                     "both \"%s\" and \"%s\" would go into \"%s\"", input_name(matching->input, MIN(column, other)),
+                     input_name(matching->input, MAX(column, other)), name);
     problem_set_column(problem, name);
     problem_set_remedy(problem, "--drop one of them, --map it elsewhere, or limit the --map with --for");
 }

@@ -70,14 +70,14 @@ static void narrow_settings(const Builder *builder)
             g_hash_table_add(distinct_scopes, (gpointer)recipe_at(plan->recipe, i)->scope);
     g_autofree const char **scopes = (const char **)g_hash_table_get_keys_as_array(distinct_scopes, NULL);
 
-    g_ptr_array_add(plan->own_settings, recipe_for_input(plan->recipe, (char *[]){NULL}));
+    g_ptr_array_add(plan->own_settings, recipe_for_aliases(plan->recipe, (char *[]){NULL}));
     for (size_t i = 0; i < plan->input_count; i++) {
         const Input *input = survey_input(plan->survey, i);
         const char **scope = scopes;
-        while (*scope && !scope_matches(*scope, input->aliases))
+        while (*scope && !aliases_match(*scope, input->aliases))
             scope++;
         if (*scope)
-            g_ptr_array_add(plan->own_settings, recipe_for_input(plan->recipe, input->aliases));
+            g_ptr_array_add(plan->own_settings, recipe_for_aliases(plan->recipe, input->aliases));
         plan->inputs[i].settings = plan->own_settings->pdata[*scope ? plan->own_settings->len - 1 : 0];
     }
     plan->inputs[plan->input_count].settings = plan->survey->target ? plan->survey->target->settings : NULL;

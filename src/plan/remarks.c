@@ -34,10 +34,10 @@ static bool is_known(const Survey *survey)
 static bool scope_is_used(const Survey *survey, const char *scope)
 {
     for (size_t i = 0; i <= survey_size(survey); i++)
-        if (survey_member(survey, i) && scope_matches(scope, survey_member(survey, i)->aliases))
+        if (survey_member(survey, i) && aliases_match(scope, survey_member(survey, i)->aliases))
             return true;
     // A target that is yet to be made.
-    return survey->destination && scope_matches(scope, (char *[]){survey->destination->location->shown, NULL});
+    return survey->destination && aliases_match(scope, (char *[]){survey->destination->location->shown, NULL});
 }
 
 static GPtrArray *candidates_for(const Plan *plan, const Setting *setting, bool wants_labels, bool wants_own)
@@ -48,7 +48,7 @@ static GPtrArray *candidates_for(const Plan *plan, const Setting *setting, bool 
         if (wants_labels)
             g_ptr_array_add(candidates, input->label);
         else if (wants_own && plan_uses(plan, i) &&
-                 (setting->scope ? scope_matches(setting->scope, input->aliases)
+                 (setting->scope ? aliases_match(setting->scope, input->aliases)
                                  : plan->layouts[plan->inputs[i].layout].first_input == i))
             g_ptr_array_extend(candidates, input->names, NULL, NULL);
     }

@@ -24,7 +24,8 @@ static uint8_t own_proof(const Spelling *spelling, bool *conflicts)
 {
     const uint32_t seen = spelling->facts->seen;
     const bool is_date = spelling->family == FAMILY_DATE;
-    const bool first = seen & (is_date ? SEEN_DAY_FIRST : SEEN_POINT), second = seen & (is_date ? SEEN_MONTH_FIRST : SEEN_COMMA);
+    const bool first = seen & (is_date ? SEEN_DAY_FIRST : SEEN_POINT),
+               second = seen & (is_date ? SEEN_MONTH_FIRST : SEEN_COMMA);
     *conflicts = first && second;
     if (first == second)
         return 0;
@@ -39,7 +40,8 @@ static bool has_decimal_commas(const Input *input)
     return false;
 }
 
-/* For numbers such as 1.234 and 1,234 alone. Between commas, nobody writes a decimal comma without other signs of it. */
+/* For numbers such as 1.234 and 1,234 alone. Between commas, nobody writes a decimal comma without other signs of it.
+ */
 static bool may_presume_point(const Input *input, uint32_t seen)
 {
     const char delimiter = input->shape.dialect.delimiter;
@@ -61,7 +63,8 @@ static void decide(const Builder *builder, Spelling *spelling)
     const uint8_t own = own_proof(spelling, &conflicts);
     // An option for all inputs is meant for those that cannot tell; and typed cells have a point, whatever it says.
     const bool is_firm = setting && (setting->scope || builder->plan->input_count == 1);
-    const bool is_typed_cell = !is_date && !input->shape.dialect.delimiter && !(seen & (SEEN_COMMA | SEEN_EITHER_COMMA));
+    const bool is_typed_cell =
+        !is_date && !input->shape.dialect.delimiter && !(seen & (SEEN_COMMA | SEEN_EITHER_COMMA));
     if (told && !is_typed_cell && (is_firm || !own))
         spelling->reading = told;
     else if (own)
@@ -79,7 +82,8 @@ Spelling spelling_of(const Builder *builder, size_t member, size_t column, Famil
     Spelling spelling = {member, column, facts, input_declared(input, column), family};
     const Family declared = kind_family(spelling.declared.kind);
     // A database keeps its dates in columns of text, and new ones should look like them.
-    const bool trusts_declared = declared != FAMILY_NONE && (declared != FAMILY_TEXT || input != builder->survey->target);
+    const bool trusts_declared =
+        declared != FAMILY_NONE && (declared != FAMILY_TEXT || input != builder->survey->target);
     const bool opens_clearly = facts->opening == FAMILY_NUMBER || facts->opening == FAMILY_DATE;
     if (family == FAMILY_NONE)
         spelling.family = trusts_declared ? declared : opens_clearly ? (Family)facts->opening : facts_majority(facts);
@@ -119,7 +123,8 @@ bool spelling_is_standard(const Spelling *spelling)
 {
     const Facts *facts = spelling->facts;
     if (spelling->family == FAMILY_DATE)
-        return !(facts->layouts & ~(1 << LAYOUT_ISO)) && !(facts->clocks & ~(1 << CLOCK_24)) && !(facts->seen & SEEN_UNPADDED);
+        return !(facts->layouts & ~(1 << LAYOUT_ISO)) && !(facts->clocks & ~(1 << CLOCK_24)) &&
+               !(facts->seen & SEEN_UNPADDED);
     return spelling->reading != MARK_COMMA && !is_grouped(spelling) && !(facts->seen & SEEN_SPACED);
 }
 
@@ -143,7 +148,8 @@ bool spelling_need(const Builder *builder, const Spelling *spelling, bool closel
         const Facts *other = &input->facts[column];
         const bool needs_close_look = other->opening == FAMILY_NONE || (other->seen & SEEN_OTHER_SPELLING);
         if (other->opening == FAMILY_NUMBER || needs_close_look)
-            is_proved &= builder_need(builder, spelling->member, column, needs_close_look ? WATCH_VALUES : WATCH_SPELLING);
+            is_proved &=
+                builder_need(builder, spelling->member, column, needs_close_look ? WATCH_VALUES : WATCH_SPELLING);
     }
     return is_proved;
 }
@@ -160,8 +166,8 @@ void spelling_report(const Builder *builder, const Spelling *spelling, Severity 
                                              : "no number shows whether the mark in 1.234 or 1,234 is the decimal one");
     const char *shown = builder_shown(builder, spelling->member);
     g_autofree char *pattern = text_literal_pattern(shown), *word = text_shell_word(pattern);
-    Problem *problem = problems_add(builder->problems, severity, is_date ? TOPIC_DATE_ORDER : TOPIC_DECIMAL_MARK, shown, 0,
-                                    "in \"%s\" %s, so %s", name, cause, effect);
+    Problem *problem = problems_add(builder->problems, severity, is_date ? TOPIC_DATE_ORDER : TOPIC_DECIMAL_MARK, shown,
+                                    0, "in \"%s\" %s, so %s", name, cause, effect);
     const bool is_target = spelling->member == builder->plan->input_count;
     problem_set_column(problem, name);
     problem_set_remedy(problem, "say which with %s%s%s%s", is_target ? "--for " : "", is_target ? word : "",
@@ -175,8 +181,9 @@ void spelling_report_overruling(const Builder *builder, const Spelling *spelling
     if (!told || !spelling->reading || spelling->reading == told || spelling->column == PLAN_NONE)
         return;
     const Option *about = option_get(option);
-    problem_set_remedy(problems_add(builder->problems, SEVERITY_NOTE, TOPIC_RESPELT, builder_shown(builder, spelling->member),
-                                    0, "read with --%s %s, which its own values prove, and not %s", about->name,
+    problem_set_remedy(problems_add(builder->problems, SEVERITY_NOTE, TOPIC_RESPELT,
+                                    builder_shown(builder, spelling->member), 0,
+                                    "read with --%s %s, which its own values prove, and not %s", about->name,
                                     about->choices[spelling->reading], about->choices[told]),
                        "after --for, the option holds regardless");
 }

@@ -22,7 +22,8 @@ Spelling spelling_of_value(const Builder *builder, size_t member, const char *va
 uint8_t spelling_reading(const Spelling *spelling);
 bool spelling_is_standard(const Spelling *spelling);
 
-/* Asks for the proof that the spelling holds for every row: by every value if `closely`, or if the sample cannot tell. */
+/* Asks for the proof that the spelling holds for every row: by every value if `closely`, or if the sample cannot tell.
+ */
 bool spelling_need(const Builder *builder, const Spelling *spelling, bool closely);
 /* Adds the problem of an unproved spelling. `effect` says what follows from it. */
 void spelling_report(const Builder *builder, const Spelling *spelling, Severity severity, const char *name,

@@ -225,7 +225,7 @@ char recipe_character(const Recipe *recipe, OptionId option)
     return option == OPT_QUOTE ? NO_CHARACTER : ",;\t| "[choice];
 }
 
-bool scope_matches(const char *pattern, char *const *aliases)
+bool aliases_match(const char *pattern, char *const *aliases)
 {
     const bool has_wildcard = strpbrk(pattern, "*?[\\") != NULL;
     for (char *const *alias = aliases; *alias; alias++)
@@ -234,13 +234,13 @@ bool scope_matches(const char *pattern, char *const *aliases)
     return false;
 }
 
-Recipe *recipe_for_input(const Recipe *recipe, char *const *aliases)
+Recipe *recipe_for_aliases(const Recipe *recipe, char *const *aliases)
 {
     Recipe *own = recipe_new();
     for (int scoped = 0; scoped < 2; scoped++) {
         for (size_t i = 0; i < recipe_size(recipe); i++) {
             const Setting *setting = recipe_at(recipe, i);
-            if (scoped ? setting->scope && scope_matches(setting->scope, aliases)
+            if (scoped ? setting->scope && aliases_match(setting->scope, aliases)
                        : !setting->scope && (option_get(setting->option)->flags & OPTION_PER_INPUT))
                 share(own, recipe, i);
         }

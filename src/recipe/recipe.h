@@ -46,7 +46,7 @@ void recipe_override(Recipe *recipe, const Recipe *overrides);
 /* Refuses, as TOPIC_USAGE, options that contradict each other or lack their partner. */
 bool recipe_check(const Recipe *recipe, Problems *problems);
 
-/* Reading. These see settings of every scope, the last one winning; narrow with recipe_for_input first. */
+/* Reading. These see settings of every scope, the last one winning; narrow with recipe_for_aliases first. */
 
 /* The next setting of an option from `*index` on, or NULL. Start `*index` at 0. */
 const Setting *recipe_next(const Recipe *recipe, OptionId option, size_t *index);
@@ -68,9 +68,12 @@ char recipe_character(const Recipe *recipe, OptionId option);
         for (const Setting *setting; (setting = recipe_next(recipe, option, &setting##_index));)
 
 /* The per-input settings that apply to one input: the unscoped ones, then those whose pattern matches. */
-Recipe *recipe_for_input(const Recipe *recipe, char *const *aliases);
+Recipe *recipe_for_aliases(const Recipe *recipe, char *const *aliases);
 /* `aliases` are the names of one input, ending in NULL. */
-bool scope_matches(const char *pattern, char *const *aliases);
+bool aliases_match(const char *pattern, char *const *aliases);
+#define scope_matches(pattern, label, path) aliases_match(pattern, (char *[]){(char *)(label), (char *)(path), NULL})
+#define recipe_for_input(recipe, label, path)                                                                          \
+    recipe_for_aliases(recipe, (char *[]){(char *)(label), (char *)(path), NULL})
 
 /* Returned strings below are the caller's to free. */
 

@@ -63,7 +63,8 @@ Aside *aside_open(const Plan *plan, Problems *problems)
         aside->columns[column].name = plan->columns[column].name;
     aside->rejects.request =
         (WriteRequest){.columns = reject_columns, .width = G_N_ELEMENTS(reject_columns), .dialect = {',', '"'}};
-    aside->duplicates.request = (WriteRequest){.columns = aside->columns, .width = plan->width, .dialect = plan->dialect};
+    aside->duplicates.request =
+        (WriteRequest){.columns = aside->columns, .width = plan->width, .dialect = plan->dialect};
     return open_side(aside, &aside->rejects, OPT_REJECTS, problems) &&
                    open_side(aside, &aside->duplicates, OPT_DUPLICATES, problems)
                ? g_steal_pointer(&aside)
@@ -78,8 +79,8 @@ static bool add_rejects(Aside *aside, const Rows *rows, Problems *problems)
         g_autofree char *line = g_strdup_printf("%" PRIu64, row->line);
         Slice text;
         text.data = g_bytes_get_data(row->text, &text.size);
-        csv_encode_record(&aside->rejects.request, (Slice[]){slice_of(shown), slice_of(line), slice_of(row->cause), text},
-                          &aside->text);
+        csv_encode_record(&aside->rejects.request,
+                          (Slice[]){slice_of(shown), slice_of(line), slice_of(row->cause), text}, &aside->text);
     }
     return flush(aside, &aside->rejects, problems);
 }

@@ -24,7 +24,8 @@ struct Distinct {
 /* Mapped, so that the memory of a shard that has grown goes back to the system. */
 static Shard shard_new(size_t capacity)
 {
-    Hash *slots = mmap(NULL, capacity * sizeof(Hash), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    Hash *slots =
+        mmap(NULL, capacity * sizeof(Hash), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     if (slots == MAP_FAILED)
         g_error("out of memory for the rows of --distinct");
     return (Shard){slots, capacity, 0};

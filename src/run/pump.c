@@ -30,9 +30,10 @@ static void prepare(Consumer *consumer, unsigned worker, size_t input, Batch *ba
     const Plan *plan = pump->plan;
     const Writer *writer = pump->outlets.writer;
     Load *load = &pump->loads[worker];
-    load->tally = (Tally){.read = (uint64_t)batch->rows + batch->bad_rows->len + batch->empty_rows + batch->skipped_rows,
-                          .filtered = batch->skipped_rows,
-                          .empty = batch->empty_rows};
+    load->tally =
+        (Tally){.read = (uint64_t)batch->rows + batch->bad_rows->len + batch->empty_rows + batch->skipped_rows,
+                .filtered = batch->skipped_rows,
+                .empty = batch->empty_rows};
     steps_apply(plan, input, batch, load->rows, plan->width);
     if (writer && writer->ops->vet) {
         writer->ops->vet(writer, load->rows);
@@ -50,7 +51,8 @@ static void sift(Consumer *consumer, unsigned worker)
 
 static int compare_bad_rows(gconstpointer a, gconstpointer b)
 {
-    return (((const BadRow *)a)->line > ((const BadRow *)b)->line) - (((const BadRow *)a)->line < ((const BadRow *)b)->line);
+    return (((const BadRow *)a)->line > ((const BadRow *)b)->line) -
+           (((const BadRow *)a)->line < ((const BadRow *)b)->line);
 }
 
 static void count_fates(Load *load)
@@ -142,12 +144,8 @@ bool pump_rows(const Plan *plan, Survey *survey, Outlets outlets, Problems *prob
                               outlets.options.block_size ? outlets.options.block_size : steps_block_size(plan, i)};
     const unsigned threads = thread_count(plan);
     g_autoptr(Distinct) seen = plan->distinct->len > 0 ? distinct_new() : NULL;
-    Pump pump = {{prepare, seen ? sift : NULL, encode, commit},
-                 plan,
-                 outlets,
-                 g_aligned_alloc0(threads, sizeof(Load), _Alignof(Load)),
-                 seen,
-                 g_get_monotonic_time()};
+    Pump pump = {{prepare, seen ? sift : NULL, encode, commit},           plan, outlets,
+                 g_aligned_alloc0(threads, sizeof(Load), _Alignof(Load)), seen, g_get_monotonic_time()};
     for (unsigned i = 0; i < threads; i++)
         pump.loads[i].rows = rows_new(plan->width);
     if (outlets.options.progress)

@@ -1,5 +1,5 @@
-/* The passes that a plan asks for: one that only proves, and one that also takes every row through the steps to a writer.
- * Both put what they learn into the survey, where an input that cannot be read shows as failed. */
+/* The passes that a plan asks for: one that only proves, and one that also takes every row through the steps to a
+ * writer. Both put what they learn into the survey, where an input that cannot be read shows as failed. */
 #pragma once
 
 #include "format/writer.h"
@@ -9,8 +9,8 @@
 bool pump_prove(const Plan *plan, Survey *survey, Progress *progress, Problems *problems);
 
 typedef struct {
-    Writer *writer; /* or NULL */
-    Aside *aside;   /* or NULL */
+    Writer *writer;   /* or NULL */
+    Aside *aside;     /* or NULL */
     Receipt *receipt; /* with a zeroed tally for each input */
     RunOptions options;
 } Outlets;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "run/pump.h"
+#include "survey/listing.h"
 #include "target/target.h"
 
 typedef struct {
@@ -16,7 +17,8 @@ typedef struct {
     Problems *problems; /* besides the plan's */
 } Run;
 
-/* Proves what must be known first. With `may_guess`, facts that are likely to hold are left to be checked as rows pass. */
+/* Proves what must be known first. With `may_guess`, facts that are likely to hold are left to be checked as rows pass.
+ */
 static Plan *settle(const Recipe *recipe, Survey *survey, bool may_guess, Progress *progress)
 {
     g_autoptr(Problems) cancellation = problems_new();
@@ -55,7 +57,8 @@ static bool write_rows(Run *run)
     Writer *writer = run->target ? target_begin(run->target, run->written, run->problems) : NULL;
     if (run->target && !(writer && (run->aside = aside_open(run->written, run->problems))))
         return false;
-    return pump_rows(run->written, run->survey, (Outlets){writer, run->aside, &run->receipt, run->options}, run->problems);
+    return pump_rows(run->written, run->survey, (Outlets){writer, run->aside, &run->receipt, run->options},
+                     run->problems);
 }
 
 static bool can_take_back(const Run *run)
@@ -64,10 +67,19 @@ static bool can_take_back(const Run *run)
     return format->typing == TYPING_NONE && (!run->target || target_can_restart(run->target));
 }
 
+/* What a view reads is known only once it is sampled. */
+static bool reads_own_output(const Run *run)
+{
+    for (size_t i = 0; i < survey_size(run->survey); i++)
+        if (survey_input(run->survey, i)->location->format == &view_format)
+            check_view_sources(run->recipe, run->survey->destination, survey_input(run->survey, i), run->problems);
+    return problems_error(run->problems) != NULL;
+}
+
 /* Writes on provisional facts where it can, and starts again if one of them falls. */
 static bool write_until_proved(Run *run)
 {
-    if (!replan(run, can_take_back(run)))
+    if (!replan(run, can_take_back(run)) || reads_own_output(run))
         return false;
     const bool is_written = write_rows(run);
     const Problem *failure = problems_error(run->problems);
@@ -141,7 +153,10 @@ static void report_rejects(const Run *run)
     if (count > 0)
         problems_add(run->problems, SEVERITY_WARNING, TOPIC_BAD_ROW, NULL, 0, "%s bad row%s %s set aside in %s",
                      text_count(count).text, text_plural(count),
-                     run->options.dry ? "would be" : count == 1 ? "was" : "were", recipe_text(run->recipe, OPT_REJECTS));
+                     run->options.dry ? "would be"
+                     : count == 1     ? "was"
+                                      : "were",
+                     recipe_text(run->recipe, OPT_REJECTS));
 }
 
 Outcome *run_stack(const Recipe *recipe, Survey *survey, RunOptions options)

@@ -57,7 +57,7 @@ static void filter_rows(const DateFilter *filter, const char *name, Rows *rows)
 }
 
 typedef enum {
-    SPELT_ANEW,      /* appended to the batch's text */
+    SPELT_ANEW, /* appended to the batch's text */
     SPELT_ALREADY,
     SPELT_NOT,       /* it is not of the kind */
     SPELT_OTHERWISE, /* it is, but in the other order or with the other mark */
@@ -66,7 +66,8 @@ typedef enum {
 
 static bool is_midnight(const Date *date)
 {
-    return date_wall_seconds(date) == date_wall_seconds(&(Date){.year = date->year, .month = date->month, .day = date->day}) &&
+    return date_wall_seconds(date) ==
+               date_wall_seconds(&(Date){.year = date->year, .month = date->month, .day = date->day}) &&
            date_nanoseconds(date) == 0 && date->zone.size == 0;
 }
 
@@ -92,7 +93,8 @@ static Spelt respell_number(Slice value, const Feed *feed, const PlanColumn *col
     Number number;
     int64_t integer = 0;
     if (!number_parse(value, feed->reading, &number))
-        return number_parse(value, feed->reading == MARK_COMMA ? MARK_POINT : MARK_COMMA, &number) ? SPELT_OTHERWISE : SPELT_NOT;
+        return number_parse(value, feed->reading == MARK_COMMA ? MARK_POINT : MARK_COMMA, &number) ? SPELT_OTHERWISE
+                                                                                                   : SPELT_NOT;
     const Kind told = column->typed ? column->type.kind : KIND_EMPTY;
     if ((told == KIND_INTEGER && !number_to_int64(&number, &integer)) || (told == KIND_DECIMAL && number.exponent.size))
         return SPELT_NOT;
@@ -108,7 +110,8 @@ static Spelt check_boolean(Slice value)
     return boolean_parse(value, &flag) ? SPELT_ALREADY : SPELT_NOT;
 }
 
-static void reject_spelling(Rows *rows, uint32_t row, Slice value, Spelt spelt, const Feed *feed, const PlanColumn *column)
+static void reject_spelling(Rows *rows, uint32_t row, Slice value, Spelt spelt, const Feed *feed,
+                            const PlanColumn *column)
 {
     const bool is_date = feed->respell == FAMILY_DATE;
     if (spelt == SPELT_NOT) {
@@ -118,7 +121,8 @@ static void reject_spelling(Rows *rows, uint32_t row, Slice value, Spelt spelt, 
         reject_value(rows, row, value, column->name, "is too far off for the target's two-digit years", NULL);
     } else {
         reject_value(rows, row, value, column->name,
-                     is_date ? "has day and month the other way round from the rest" : "has another decimal mark than the rest",
+                     is_date ? "has day and month the other way round from the rest"
+                             : "has another decimal mark than the rest",
                      is_date ? "correct it, check --date-order" : "correct it, check --decimal");
     }
 }

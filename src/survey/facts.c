@@ -101,8 +101,8 @@ static bool weigh_order(const Date *date, DateOrder told, uint32_t *seen)
         *seen = SEEN_EITHER_FIRST;
         return true;
     }
-    *seen = date->day > MONTHS        ? SEEN_DAY_FIRST
-            : date->month > MONTHS    ? SEEN_MONTH_FIRST
+    *seen = date->day > MONTHS         ? SEEN_DAY_FIRST
+            : date->month > MONTHS     ? SEEN_MONTH_FIRST
             : date->day != date->month ? SEEN_EITHER_FIRST
                                        : 0;
     return is_day(*date, *seen == SEEN_MONTH_FIRST ? ORDER_MDY : ORDER_DMY);
@@ -124,7 +124,10 @@ static bool observe_date(Facts *facts, Slice value, DateOrder told)
 
 static bool is_placeholder(Slice value)
 {
-#define WORD(text) {(text), sizeof(text) - 1}
+#define WORD(text)                                                                                                     \
+    {                                                                                                                  \
+        (text), sizeof(text) - 1                                                                                       \
+    }
     static const Slice words[] = {WORD("na"),   WORD("n/a"),     WORD("#n/a"), WORD("n.a."),    WORD("nan"),
                                   WORD("null"), WORD("\\n"),     WORD("none"), WORD("nil"),     WORD("nat"),
                                   WORD("tbd"),  WORD("unknown"), WORD("tba"),  WORD("missing"), WORD("pending"),
@@ -225,7 +228,8 @@ Type facts_number_type(const Facts *facts, DecimalMark mark)
     const uint32_t seen = facts->seen;
     const uint8_t scale = facts->scale[mark == MARK_COMMA];
     // With no fraction anywhere, 555 123 456 is more likely a telephone than a number.
-    const bool is_text = (seen & (mark == MARK_COMMA ? SEEN_POINT : SEEN_COMMA)) || ((seen & SEEN_SPACED) && scale == 0);
+    const bool is_text =
+        (seen & (mark == MARK_COMMA ? SEEN_POINT : SEEN_COMMA)) || ((seen & SEEN_SPACED) && scale == 0);
     const Kind kind = is_text                                   ? KIND_TEXT
                       : seen & SEEN_CODE                        ? KIND_CODE
                       : seen & SEEN_EXPONENT                    ? KIND_FLOAT

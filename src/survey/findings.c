@@ -52,14 +52,16 @@ static bool looks_like_totals(const Batch *batch, size_t row)
     for (size_t column = label + 1; column < batch->width; column++)
         facts_observe_value(&rest, batch_text(batch, cells[column]), 1, ORDER_UNKNOWN);
     // A label of more words, as in "Total Energies", must stand alone among numbers.
-    return rest.numbers > 0 && (rest.others == 0 || !memchr(batch_text(batch, cells[label]).data, ' ', cell_size(cells[label])));
+    return rest.numbers > 0 &&
+           (rest.others == 0 || !memchr(batch_text(batch, cells[label]).data, ' ', cell_size(cells[label])));
 }
 
 void report_bad_row(const Input *input, const BadRow *row, Problems *problems)
 {
     Problem *problem =
         problems_add(problems, SEVERITY_ERROR, TOPIC_BAD_ROW, input->location->shown, row->line, "%s", row->cause);
-    problem_set_remedy(problem, "%s, or set bad rows aside with --rejects FILE", row->remedy ? row->remedy : "correct it");
+    problem_set_remedy(problem, "%s, or set bad rows aside with --rejects FILE",
+                       row->remedy ? row->remedy : "correct it");
 }
 
 void findings_add(Input *learning, const uint8_t *watches, const Batch *batch, size_t bad_rows, Facts *facts)

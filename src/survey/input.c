@@ -29,14 +29,14 @@ Input *input_new(Location *location, const char *label, size_t argument, const R
                      .aliases = aliases_of(location, label, NULL),
                      .argument = argument,
                      .problems = problems_new()};
-    input->settings = recipe_for_input(recipe, input->aliases);
+    input->settings = recipe_for_aliases(recipe, input->aliases);
     const char *given_label = recipe_text(input->settings, OPT_LABEL);
     input->label = g_utf8_make_valid(given_label ? given_label : label, -1);
     if (given_label) {
         g_strfreev(input->aliases);
         recipe_free(input->settings);
         input->aliases = aliases_of(location, label, given_label);
-        input->settings = recipe_for_input(recipe, input->aliases);
+        input->settings = recipe_for_aliases(recipe, input->aliases);
     }
     return input;
 }

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     Location *location;
     char *label;
-    GStrv aliases; /* what --for and --exclude match: label and path, with and without the table */
+    GStrv aliases;    /* what --for and --exclude match: label and path, with and without the table */
     size_t argument;  /* which of the recipe's inputs gave it, counting from 0 */
     Recipe *settings; /* its own; plans use the current recipe's for all but reading */
     InputState state;

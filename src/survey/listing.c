@@ -1,6 +1,7 @@
 #include "survey/listing.h"
 
 #include "base/text.h"
+#include "format/view/view.h"
 #include "input/expand.h"
 #include "survey/unmatched.h"
 
@@ -81,7 +82,7 @@ static bool is_excluded(const Listing *listing, const Input *input)
 {
     bool matches = false;
     RECIPE_EACH(setting, listing->recipe, OPT_EXCLUDE) {
-        if (scope_matches(setting->value, input->aliases)) {
+        if (aliases_match(setting->value, input->aliases)) {
             g_hash_table_add(listing->excludes, (gpointer)setting);
             matches = true;
         }
@@ -118,18 +119,21 @@ static void warn_if_seen(const Listing *listing, const Location *location)
 {
     const char *table = location->table ? location->table : "";
     const char *packed = location->compression == COMPRESSION_NONE ? NULL : strrchr(location->path, '.');
-    g_autofree char *unpacked = g_strndup(location->path, packed ? (size_t)(packed - location->path) : strlen(location->path));
+    g_autofree char *unpacked =
+        g_strndup(location->path, packed ? (size_t)(packed - location->path) : strlen(location->path));
     char *keys[] = {g_strconcat(unpacked, "::", table, NULL),
-                    location->stamp.inode ? g_strdup_printf("\xff%" PRIx64 ":%" PRIx64 ":%s", (uint64_t)location->stamp.device,
-                                                            (uint64_t)location->stamp.inode, table)
-                                          : NULL};
+                    location->stamp.inode
+                        ? g_strdup_printf("\xff%" PRIx64 ":%" PRIx64 ":%s", (uint64_t)location->stamp.device,
+                                          (uint64_t)location->stamp.inode, table)
+                        : NULL};
     const char *earlier = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(keys) && keys[i]; i++) {
         earlier = earlier ? earlier : g_hash_table_lookup(listing->seen, keys[i]);
         g_hash_table_insert(listing->seen, keys[i], location->shown);
     }
     if (earlier && location->spool)
-        problems_add(listing->problems, SEVERITY_ERROR, TOPIC_INPUT, location->shown, 0, "a pipe can be given only once");
+        problems_add(listing->problems, SEVERITY_ERROR, TOPIC_INPUT, location->shown, 0,
+                     "a pipe can be given only once");
     else if (earlier)
         problem_set_remedy(problems_add(listing->problems, SEVERITY_WARNING, TOPIC_INPUT, location->shown, 0,
                                         "it seems to be the same table as %s, so its rows come twice", earlier),
@@ -143,7 +147,7 @@ static void add_location(const Listing *listing, Location *location, const char 
     g_ptr_array_add(listing->labels, g_strdup(label));
     if (is_excluded(listing, input) || is_own_output(listing, location, argument->expansion.is_named))
         return;
-    const bool is_there = location->exists || path_is_url(location->path);
+    const bool is_there = location->exists || location->spool || path_is_url(location->path);
     if (location->table && !location->format->list_tables && is_there) {
         problems_add(listing->problems, SEVERITY_ERROR, TOPIC_INPUT, location->shown, 0,
                      "only a workbook or database has tables to name after \"::\"");
@@ -155,7 +159,8 @@ static void add_location(const Listing *listing, Location *location, const char 
     } else {
         g_autoptr(GPtrArray) tables = location->format->list_tables(location, listing->problems);
         if (tables && tables->len == 0)
-            problems_add(listing->problems, SEVERITY_WARNING, TOPIC_INPUT, location->shown, 0, "it is empty, and is skipped");
+            problems_add(listing->problems, SEVERITY_WARNING, TOPIC_INPUT, location->shown, 0,
+                         "it is empty, and is skipped");
         for (size_t i = 0; tables && i < tables->len; i++) {
             g_autoptr(Location) table = location_with_table(location, tables->pdata[i]);
             g_autofree char *table_label = g_strconcat(label, tables->len > 1 ? "::" : NULL, tables->pdata[i], NULL);
@@ -170,7 +175,7 @@ static bool names_an_output(const Recipe *recipe, const char *pattern)
     for (size_t i = 0; i <= G_N_ELEMENTS(side_outputs); i++) {
         const char *path = recipe_text(recipe, i < G_N_ELEMENTS(side_outputs) ? side_outputs[i] : OPT_OUTPUT);
         g_autofree char *whole = g_strdup(path), *name = path ? g_path_get_basename(path) : NULL;
-        if (scope_matches(pattern, (char *[]){whole, name, NULL}))
+        if (aliases_match(pattern, (char *[]){whole, name, NULL}))
             return true;
     }
     return false;
@@ -192,18 +197,58 @@ static void check_side_outputs(const Listing *listing)
     }
 }
 
-GPtrArray *list_inputs(const Recipe *recipe, const Destination *destination, Problems *problems)
+static void locate_sides(Listing *listing)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(side_outputs); i++) {
+        const Setting *setting = recipe_find(listing->recipe, side_outputs[i]);
+        g_autofree char *path = setting ? setting_path(setting) : NULL;
+        listing->sides[i] = setting ? location_new(path, setting->value) : NULL;
+    }
+}
+
+static void release_sides(const Listing *listing)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(side_outputs); i++)
+        location_unref(listing->sides[i]);
+}
+
+void check_view_sources(const Recipe *recipe, const Destination *destination, const Input *view, Problems *problems)
+{
+    Listing listing = {recipe, destination};
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    view_list_sources(view, sources);
+    locate_sides(&listing);
+    for (size_t i = 0; i < sources->len; i++) {
+        const Location *source = sources->pdata[i];
+        const char *option = written_as(&listing, source);
+        if (option)
+            problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_VIEW, view->location->shown, 0,
+                                            "this view reads %s, which is also the %s file", source->shown, option),
+                               "write somewhere else, or exclude that file in the view");
+    }
+    release_sides(&listing);
+}
+
+/* What came through a pipe is only in its first location's spool. */
+static Location *same_pipe(Location *location, const GPtrArray *earlier)
+{
+    for (size_t i = 0; earlier && (location->spool || !location->exists) && i < earlier->len; i++) {
+        Location *known = ((const Input *)earlier->pdata[i])->location;
+        if (known->spool && strcmp(known->path, location->path) == 0)
+            return known;
+    }
+    return location;
+}
+
+GPtrArray *list_inputs(const Recipe *recipe, const Destination *destination, const GPtrArray *earlier,
+                       Problems *problems)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) excludes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Listing listing = {recipe, destination, {NULL}, g_ptr_array_new_with_free_func((GDestroyNotify)input_unref),
                        labels, excludes,    seen,   problems};
-    for (size_t i = 0; i < G_N_ELEMENTS(side_outputs); i++) {
-        const Setting *setting = recipe_find(recipe, side_outputs[i]);
-        g_autofree char *path = setting ? setting_path(setting) : NULL;
-        listing.sides[i] = setting ? location_new(path, setting->value) : NULL;
-    }
+    locate_sides(&listing);
     check_side_outputs(&listing);
 
     g_autoptr(GArray) arguments = expand_arguments(recipe, problems);
@@ -211,7 +256,7 @@ GPtrArray *list_inputs(const Recipe *recipe, const Destination *destination, Pro
     for (size_t i = 0; i < arguments->len; i++) {
         const Argument *argument = &g_array_index(arguments, Argument, i);
         for (size_t j = 0; j < argument->expansion.locations->len; j++) {
-            Location *location = argument->expansion.locations->pdata[j];
+            Location *location = same_pipe(argument->expansion.locations->pdata[j], earlier);
             add_location(&listing, location, location->shown + MIN(shared, strlen(location->shown)), argument);
         }
     }
@@ -219,7 +264,6 @@ GPtrArray *list_inputs(const Recipe *recipe, const Destination *destination, Pro
         if (!g_hash_table_contains(excludes, setting) && !names_an_output(recipe, setting->value))
             report_unmatched(setting, OPT_EXCLUDE, setting->value, labels, problems);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(side_outputs); i++)
-        location_unref(listing.sides[i]);
+    release_sides(&listing);
     return listing.inputs;
 }

@@ -4,5 +4,9 @@
 #include "survey/input.h"
 #include "target/destination.h"
 
-/* A new array of listed Input, less those that --exclude or the run's own outputs leave out. `destination` may be NULL. */
-GPtrArray *list_inputs(const Recipe *recipe, const Destination *destination, Problems *problems);
+/* A new array of listed Input, less those that --exclude or the run's own outputs leave out.
+ * Pipes among `earlier` (of Input) go on being used. `destination` and `earlier` may be NULL. */
+GPtrArray *list_inputs(const Recipe *recipe, const Destination *destination, const GPtrArray *earlier,
+                       Problems *problems);
+/* Refuses a view that reads what the run writes. */
+void check_view_sources(const Recipe *recipe, const Destination *destination, const Input *view, Problems *problems);

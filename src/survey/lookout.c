@@ -61,7 +61,8 @@ static Pattern pattern_of(const Facts *sample)
     return (Pattern){layout, is_clear ? layout_separator(layout) : '\0', proofs == SEEN_DAY_FIRST, sample->clocks};
 }
 
-/* Where the day ends if the value starts with one in the pattern, else 0. Reads past a short value, within the slack. */
+/* Where the day ends if the value starts with one in the pattern, else 0. Reads past a short value, within the slack.
+ */
 static inline size_t day_end(const char *text, Pattern pattern)
 {
     const char separator = pattern.separator;

@@ -112,6 +112,12 @@ static bool commit(Pass *pass, Worker *worker, bool is_encoded)
     if (worker->status == READ_BATCH) {
         if (has_news)
             findings_add(pass->learning, item->watches, worker->batch, worker->bad_rows, worker->facts);
+        if (is_encoded || !consumer) {
+            // The reader's warnings.
+            if (has_news)
+                problems_extend(pass->learning->problems, worker->problems);
+            g_ptr_array_set_size(worker->problems, 0);
+        }
         if (pass->options.progress)
             pass->options.progress->rows_done += worker->batch->rows;
         if (consumer && !(is_encoded && consumer->commit(consumer, worker->number, worker->problems))) {

@@ -23,7 +23,8 @@ Reading *reading_open(Input *input, ReadRequest request, Problems *problems)
     request.settings = input->settings;
     request.known = input->state == INPUT_LISTED ? NULL : &input->shape;
     reading->request = request;
-    reading->reader = input->location->format->open_reader(&reading->request, request.known ? NULL : &input->shape, problems);
+    reading->reader =
+        input->location->format->open_reader(&reading->request, request.known ? NULL : &input->shape, problems);
     if (!reading->reader)
         return NULL;
     if (request.known)
@@ -82,9 +83,9 @@ static bool judge_row(const Reading *reading, Batch *batch, size_t row)
     const Cell *cells = batch_row(batch, row);
     if (batch->lines[row] < reading->request.from.line)
         return false;
-    const bool is_empty =
-        input->location->format->laid_out &&
-        (is_empty_row(cells, batch->width) || (input->shape.header_line && repeats_header(batch, cells, input->shape.names)));
+    const bool is_empty = input->location->format->laid_out &&
+                          (is_empty_row(cells, batch->width) ||
+                           (input->shape.header_line && repeats_header(batch, cells, input->shape.names)));
     const bool is_skipped = !is_empty && is_outside(input, batch->lines[row]);
     batch->empty_rows += is_empty;
     batch->skipped_rows += is_skipped;

@@ -44,7 +44,8 @@ static void name_columns(Input *input)
     for (size_t i = 0; i < nameless->len; i++) {
         const size_t column = g_array_index(nameless, size_t, i);
         g_autofree char *old = input->names->pdata[column];
-        input->names->pdata[column] = untaken_name(taken, *old ? g_strdup(old) : g_strdup_printf("column_%zu", column + 1));
+        input->names->pdata[column] =
+            untaken_name(taken, *old ? g_strdup(old) : g_strdup_printf("column_%zu", column + 1));
         g_hash_table_insert(taken, input->names->pdata[column], NULL);
     }
 }
@@ -138,7 +139,8 @@ static bool take_sample(Input *input, Reading *reading, Batch *batch)
 
 static bool sample(Input *input, ReadRequest request)
 {
-    const bool has_bounds = recipe_count(input->settings, OPT_SKIP_ROWS) || recipe_count(input->settings, OPT_SKIP_FOOTER);
+    const bool has_bounds =
+        recipe_count(input->settings, OPT_SKIP_ROWS) || recipe_count(input->settings, OPT_SKIP_FOOTER);
     request.sample = !recipe_count(input->settings, OPT_SKIP_FOOTER);
     g_autoptr(Reading) reading = reading_open(input, request, input->problems);
     if (!reading)
@@ -148,7 +150,8 @@ static bool sample(Input *input, ReadRequest request)
     name_columns(input);
     if (input->width == 0) {
         input->state = INPUT_COUNTED;
-        problems_add(input->problems, SEVERITY_WARNING, TOPIC_INPUT, input->location->shown, 0, "it is empty, and is skipped");
+        problems_add(input->problems, SEVERITY_WARNING, TOPIC_INPUT, input->location->shown, 0,
+                     "it is empty, and is skipped");
         return true;
     }
     g_autoptr(Batch) batch = batch_new();

@@ -36,14 +36,12 @@ static bool reads_alike(const Input *a, const Input *b)
 static Input *take_over(Input *listed, const Input *earlier)
 {
     const Location *location = listed->location;
-    if (location->spool && earlier->location->spool) {
-        location_unref(listed->location);
-        listed->location = location_ref(earlier->location);
-    } else if (!location->stamp.inode || !stamp_equal(location->stamp, earlier->location->stamp) ||
-               location->format == &view_format || location->format->is_database) {
-        return listed;
-    }
-    if (earlier->state == INPUT_FAILED || !reads_alike(listed, earlier))
+    const bool is_unchanged = location->spool
+                                  ? location == earlier->location
+                                  : location->stamp.inode && stamp_equal(location->stamp, earlier->location->stamp) &&
+                                        location->format != &view_format && !location->format->is_database;
+    if (!is_unchanged || earlier->state == INPUT_FAILED || earlier->state == INPUT_LISTED ||
+        !reads_alike(listed, earlier))
         return listed;
     Input *known = input_copy(earlier);
     const Input old_names = *known;
@@ -101,7 +99,7 @@ Survey *survey_new(const Recipe *recipe, const Survey *previous)
     survey->now = g_get_real_time() / G_USEC_PER_SEC;
     survey->destination = destination_find(recipe, survey->problems);
     survey->target = list_target(survey->destination, recipe);
-    survey->inputs = list_inputs(recipe, survey->destination, survey->problems);
+    survey->inputs = list_inputs(recipe, survey->destination, previous ? previous->inputs : NULL, survey->problems);
     if (previous)
         take_over_all(survey, previous);
     return survey;

@@ -31,10 +31,9 @@ int year_from_two_digits(int digits)
 
 char layout_separator(DateLayout layout)
 {
-    static const char separators[] = {
-        [LAYOUT_ISO] = '-',         [LAYOUT_YEAR_SLASH] = '/', [LAYOUT_YEAR_DOT] = '.',
-        [LAYOUT_SLASH] = '/',       [LAYOUT_DOT] = '.',        [LAYOUT_DASH] = '-',
-        [LAYOUT_SHORT_SLASH] = '/', [LAYOUT_SHORT_DOT] = '.',  [LAYOUT_SHORT_DASH] = '-'};
+    static const char separators[] = {[LAYOUT_ISO] = '-',         [LAYOUT_YEAR_SLASH] = '/', [LAYOUT_YEAR_DOT] = '.',
+                                      [LAYOUT_SLASH] = '/',       [LAYOUT_DOT] = '.',        [LAYOUT_DASH] = '-',
+                                      [LAYOUT_SHORT_SLASH] = '/', [LAYOUT_SHORT_DOT] = '.',  [LAYOUT_SHORT_DASH] = '-'};
     return separators[layout];
 }
 

@@ -213,7 +213,8 @@ static inline bool take_time(Rest *rest, Date *date)
 
 bool date_scan(Slice text, Date *date)
 {
-    static const char *const weekdays[] = {"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
+    static const char *const weekdays[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                           "Friday", "Saturday", "Sunday"};
     if (text.size < SHORTEST_DATE || text.size > LONGEST_DATE)
         return false;
     Rest rest = {text.data, text.data + text.size};

@@ -6,14 +6,10 @@ static const struct {
     const char *name, *abbreviation;
     Family family;
 } kinds[] = {
-    [KIND_EMPTY] = {"empty", "empty", FAMILY_NONE},
-    [KIND_BOOLEAN] = {"boolean", "bool", FAMILY_BOOLEAN},
-    [KIND_INTEGER] = {"integer", "int", FAMILY_NUMBER},
-    [KIND_DECIMAL] = {"decimal", "dec", FAMILY_NUMBER},
-    [KIND_FLOAT] = {"float", "float", FAMILY_NUMBER},
-    [KIND_DATE] = {"date", "date", FAMILY_DATE},
-    [KIND_TIMESTAMP] = {"timestamp", "time", FAMILY_DATE},
-    [KIND_CODE] = {"code", "code", FAMILY_TEXT},
+    [KIND_EMPTY] = {"empty", "empty", FAMILY_NONE},        [KIND_BOOLEAN] = {"boolean", "bool", FAMILY_BOOLEAN},
+    [KIND_INTEGER] = {"integer", "int", FAMILY_NUMBER},    [KIND_DECIMAL] = {"decimal", "dec", FAMILY_NUMBER},
+    [KIND_FLOAT] = {"float", "float", FAMILY_NUMBER},      [KIND_DATE] = {"date", "date", FAMILY_DATE},
+    [KIND_TIMESTAMP] = {"timestamp", "time", FAMILY_DATE}, [KIND_CODE] = {"code", "code", FAMILY_TEXT},
     [KIND_TEXT] = {"text", "text", FAMILY_TEXT},
 };
 

@@ -113,7 +113,8 @@ bool number_to_int64(const Number *number, int64_t *value)
     int64_t sum = 0;
     for (size_t i = 0; i < number->whole.size; i++) {
         const char digit = number->whole.data[i];
-        if (is_digit(digit) && (__builtin_mul_overflow(sum, 10, &sum) || __builtin_sub_overflow(sum, digit - '0', &sum)))
+        if (is_digit(digit) &&
+            (__builtin_mul_overflow(sum, 10, &sum) || __builtin_sub_overflow(sum, digit - '0', &sum)))
             return false;
     }
     return !__builtin_mul_overflow(sum, number->negative ? 1 : -1, value);

@@ -1,4 +1,5 @@
-/* Turns a block of delimited text into rows: by the scanner where they are regular, and by libcsv where they are not. */
+/* Turns a block of delimited text into rows: by the scanner where they are regular, and by libcsv where they are not.
+ */
 #pragma once
 
 #include "format/csv/scan.h"

@@ -80,8 +80,8 @@ static Score score(const Count *count, size_t candidate)
         }
     }
     // A few rows with a semicolon do not make a list of one column a table.
-    const bool is_incidental = tally->counts[0] == 0 && (tally->longest_run < 2 || tally->run == 0) &&
-                               2 * tally->longest_run <= count->rows;
+    const bool is_incidental =
+        tally->counts[0] == 0 && (tally->longest_run < 2 || tally->run == 0) && 2 * tally->longest_run <= count->rows;
     if (is_incidental || tally->longest_run == 0)
         return (Score){0};
     const bool punctuates = candidate == COMMA && count->commas_punctuate && !count->commas_separate;

@@ -3,8 +3,8 @@
 
 #include "base/buffer.h"
 
-/* The separator of `text`, which ends in a line end; a comma if it shows none. If another fits as well, that is `*rival`, else 0.
- * With `first_is_header`, only separators of the first row count. */
+/* The separator of `text`, which ends in a line end; a comma if it shows none. If another fits as well, that is
+ * `*rival`, else 0. With `first_is_header`, only separators of the first row count. */
 char delimiter_find(Slice text, char quote, bool first_is_header, char *rival);
 /* The separator that a first line such as "sep=;" names, or 0. */
 char delimiter_declared(Slice text);

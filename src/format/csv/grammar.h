@@ -13,12 +13,13 @@ typedef struct {
 
     /* The last row. */
     Buffer text;
-    GArray *fields; /* of Cell, in `text`; CELL_QUOTED only on empty strings. Past the limit of columns, none are kept. */
+    GArray
+        *fields; /* of Cell, in `text`; CELL_QUOTED only on empty strings. Past the limit of columns, none are kept. */
     size_t field_count;
     size_t extent; /* fields up to the last that is not empty */
     bool ended;
-    size_t size;         /* of the input, with the line end */
-    uint64_t lines;      /* that it spans */
+    size_t size;            /* of the input, with the line end */
+    uint64_t lines;         /* that it spans */
     size_t bare_delimiters; /* with no space after them, in a spaced dialect */
     Fault fault;
     uint64_t quote_line, fault_line; /* where the faulty field opens and where it goes wrong, counted from 0 */

@@ -111,7 +111,8 @@ KERNEL_TARGET static Cut kernel_cut(Slice text, Dialect dialect)
     return (Cut){last_ends ? last_word + WORD_SIZE - (size_t)__builtin_clzll(last_ends) : 0, lines};
 }
 
-/* The previous word's bytes that start a character of at least two, three and four bytes, and those with a narrow second. */
+/* The previous word's bytes that start a character of at least two, three and four bytes, and those with a narrow
+ * second. */
 typedef struct {
     uint64_t two, three, four, e0, ed, f0, f4;
 } Leads;
@@ -121,8 +122,9 @@ KERNEL_TARGET static inline uint64_t utf8_faults(Word word, uint64_t high, Leads
 {
     const Leads before = *leads;
     const uint64_t from_90 = word_from(word, 0x90), from_a0 = word_from(word, 0xa0);
-    *leads = (Leads){word_from(word, 0xc2),    word_from(word, 0xe0),    word_from(word, 0xf0),   word_equal(word, '\xe0'),
-                     word_equal(word, '\xed'), word_equal(word, '\xf0'), word_equal(word, '\xf4')};
+    *leads =
+        (Leads){word_from(word, 0xc2),    word_from(word, 0xe0),    word_from(word, 0xf0),   word_equal(word, '\xe0'),
+                word_equal(word, '\xed'), word_equal(word, '\xf0'), word_equal(word, '\xf4')};
     const uint64_t starts = word_from(word, 0xc0);
     const uint64_t expected = mask_after(leads->two, before.two, 1) | mask_after(leads->three, before.three, 2) |
                               mask_after(leads->four, before.four, 3);
@@ -151,7 +153,8 @@ KERNEL_TARGET static void kernel_index(const char *text, uint32_t from, uint32_t
         if (any_quote) {
             const uint64_t quoted = mask_parity(quotes) ^ inside, opens = quotes & quoted, closes = quotes & ~quoted;
             const uint64_t after_close = mask_after(closes, previous_closes, 1);
-            faults |= (opens & ~(mask_after(edges, previous_edges, 1) | after_close)) | (after_close & ~(edges | quotes));
+            faults |=
+                (opens & ~(mask_after(edges, previous_edges, 1) | after_close)) | (after_close & ~(edges | quotes));
             special = (edges & quoted) | (opens & after_close);
             any_escape |= opens & after_close;
             any_inner_line |= breaks & quoted;

@@ -67,7 +67,8 @@ static Slice certain_text(const CsvReader *csv, const Buffer *text)
     return (Slice){text->data, text->size - (!csv->drained && text->size > 0 && text->data[text->size - 1] == '\r')};
 }
 
-/* In one column an empty line is a null only if a row follows, so a block ends with the last line that holds something. */
+/* In one column an empty line is a null only if a row follows, so a block ends with the last line that holds something.
+ */
 static size_t before_empty_lines(Slice text)
 {
     size_t size = text.size;
@@ -186,9 +187,10 @@ static Reader *csv_open_reader(const ReadRequest *request, Shape *shape, Problem
                        kernel_list()[0],
                        .block_size = request->block_size ? request->block_size : usual_size,
                        .next = request->from};
-    const bool is_ready = !request->known ? find_shape(csv, shape, problems)
-                                          : request->from.offset > 0 ||
-                                                pass_known_head(csv, g_bytes_get_data(request->known->memo, NULL), problems);
+    const bool is_ready =
+        !request->known
+            ? find_shape(csv, shape, problems)
+            : request->from.offset > 0 || pass_known_head(csv, g_bytes_get_data(request->known->memo, NULL), problems);
     if (!is_ready) {
         csv_close(&csv->reader);
         return NULL;

@@ -114,7 +114,8 @@ static uint32_t undouble_quotes(char *text, uint32_t size, char quote)
     return (uint32_t)(out - text);
 }
 
-/* Flags and unescapes the fields with something in them that needed the quotes, and moves later rows past their lines. */
+/* Flags and unescapes the fields with something in them that needed the quotes, and moves later rows past their lines.
+ */
 static void finish_marked_cells(Scanner *scanner, const Index *index, size_t rows)
 {
     Batch *batch = scanner->batch;
