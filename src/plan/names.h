@@ -1,4 +1,5 @@
-/* Finds columns by name: the exact spelling first, then whatever the letter case, surrounding spaces and Unicode form. */
+/* Finds columns by name: the exact spelling first, then whatever the letter case, surrounding spaces and Unicode form.
+ */
 #pragma once
 
 #include <glib.h>

@@ -9,8 +9,9 @@ static bool has_own(const Plan *plan, size_t input, size_t column)
 
 static const char *own_name(const Plan *plan, size_t input, size_t column)
 {
-    return has_own(plan, input, column) ? input_name(survey_input(plan->survey, input), plan_feed(plan, input, column)->column)
-                                        : NULL;
+    return has_own(plan, input, column)
+               ? input_name(survey_input(plan->survey, input), plan_feed(plan, input, column)->column)
+               : NULL;
 }
 
 static size_t paired_width(const Plan *plan, size_t layout)
@@ -26,8 +27,8 @@ static Pair pair_of(const Plan *plan, size_t layout, size_t column)
     const size_t first = plan->layouts[0].first_input, input = plan->layouts[layout].first_input;
     Pair pair = {column, own_name(plan, input, column), own_name(plan, first, column)};
     size_t earlier = first, later = input;
-    pair.kinds_clash = column < plan->width && plan_find_clash(plan, column, &earlier, &later) &&
-                       plan->inputs[later].layout == layout;
+    pair.kinds_clash =
+        column < plan->width && plan_find_clash(plan, column, &earlier, &later) && plan->inputs[later].layout == layout;
     pair.clash_input = pair.kinds_clash ? later : input;
     pair.kind = plan_feed(plan, pair.clash_input, column)->holds;
     pair.under_kind = plan_feed(plan, pair.kinds_clash ? earlier : first, column)->holds;
@@ -103,7 +104,8 @@ static void check_layout(const Builder *builder, size_t index)
 {
     const Plan *plan = builder->plan;
     Layout *layout = &plan->layouts[index];
-    const char *shown = builder_shown(builder, layout->first_input), *first = builder_shown(builder, plan->layouts[0].first_input);
+    const char *shown = builder_shown(builder, layout->first_input),
+               *first = builder_shown(builder, plan->layouts[0].first_input);
     g_autofree char *header = header_of(plan, index);
     layout->confirmed = is_confirmed(plan, index, header);
     if (counts_differ(plan, index)) {
@@ -119,8 +121,8 @@ static void check_layout(const Builder *builder, size_t index)
         const Pair *pair = &g_array_index(pairs, Pair, i);
         if (pair->names_cross && !plan->columns[pair->column].mapped) {
             Problem *problem = problems_add(builder->problems, SEVERITY_WARNING, TOPIC_PAIRING, shown, 0,
-                                            "names cross: its \"%s\" goes under \"%s\", though %s has a \"%s\" too", pair->name,
-                                            plan->columns[pair->column].name, first, pair->name);
+                                            "names cross: its \"%s\" goes under \"%s\", though %s has a \"%s\" too",
+                                            pair->name, plan->columns[pair->column].name, first, pair->name);
             problem->other_files = layout->input_count - 1;
             problem_set_column(problem, plan->columns[pair->column].name);
             problem_set_remedy(problem, "--by name pairs equal names");

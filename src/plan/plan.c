@@ -28,7 +28,8 @@ size_t builder_find(const Builder *builder, const Setting *setting)
 size_t builder_find_own(const Builder *builder, size_t input, const char *name)
 {
     const Plan *plan = builder->plan;
-    const size_t own = name_index_find(&g_array_index(builder->mappings, Mapping, plan->inputs[input].layout).own, name);
+    const size_t own =
+        name_index_find(&g_array_index(builder->mappings, Mapping, plan->inputs[input].layout).own, name);
     const size_t column = own == PLAN_NONE ? plan_find_column(plan, name) : PLAN_NONE;
     return column != PLAN_NONE && plan_feed(plan, input, column)->kind == FEED_COLUMN
                ? plan_feed(plan, input, column)->column
@@ -177,8 +178,8 @@ Plan *plan_build(const Recipe *recipe, const Survey *survey)
         g_autofree char *folded = text_fold(from);
         const char *key = recipe_has(recipe, OPT_EXACT_NAMES) ? from : g_string_chunk_insert(unmerged->strings, folded);
         g_hash_table_insert(merges, (gpointer)key, (gpointer)into);
-        problem_set_column(problems_add(notes, SEVERITY_NOTE, TOPIC_TWIN, NULL, 0, "merged \"%s\" into \"%s\": %s", from,
-                                        into, suggestion->reason),
+        problem_set_column(problems_add(notes, SEVERITY_NOTE, TOPIC_TWIN, NULL, 0, "merged \"%s\" into \"%s\": %s",
+                                        from, into, suggestion->reason),
                            into);
     }
     Plan *plan = build(recipe, survey, merges);

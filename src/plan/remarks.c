@@ -10,9 +10,9 @@ static void remark_on_input(const Builder *builder, const Input *input, Problems
     if (!recipe_has(builder->recipe, OPT_REJECTS))
         problems_extend(problems, input->first_bad_row);
     if (input->short_rows > 0) {
-        g_autofree char *rows = input->short_rows == 1
-                                    ? g_strdup("this row has")
-                                    : g_strdup_printf("this row and %s more have", text_count(input->short_rows - 1).text);
+        g_autofree char *rows = input->short_rows == 1 ? g_strdup("this row has")
+                                                       : g_strdup_printf("this row and %s more have",
+                                                                         text_count(input->short_rows - 1).text);
         problem_set_remedy(problems_add(problems, SEVERITY_WARNING, TOPIC_SHORT_ROW, shown, input->first_short_line,
                                         "%s fewer fields than the header, and got nulls at the end", rows),
                            "check that no field is lost; --skip-footer N leaves out notes below a table");
@@ -67,8 +67,11 @@ static void report_column(const Builder *builder, const Setting *setting)
     g_autofree char *position = g_strdup_printf("#%u", setting->position);
     if (setting->position)
         g_ptr_array_set_size(candidates, 0);
-    report_unmatched(setting, option, setting->position ? position : lacks_other ? setting->value : setting->name, candidates,
-                     builder->problems);
+    report_unmatched(setting, option,
+                     setting->position ? position
+                     : lacks_other     ? setting->value
+                                       : setting->name,
+                     candidates, builder->problems);
 }
 
 static void report_unmatched_settings(const Builder *builder)
@@ -85,8 +88,8 @@ static void report_unmatched_settings(const Builder *builder)
             if (labels)
                 report_unmatched(setting, OPT_FOR, scope, labels, builder->problems);
         }
-        const bool names_column =
-            (setting->name || setting->position) && setting->option != OPT_SOURCE && setting->option != OPT_SEEN_COLUMNS;
+        const bool names_column = (setting->name || setting->position) && setting->option != OPT_SOURCE &&
+                                  setting->option != OPT_SEEN_COLUMNS;
         const bool is_lost = is_used && names_column && !g_hash_table_contains(builder->matched, setting);
         if (is_lost)
             report_column(builder, setting);
@@ -123,8 +126,9 @@ static void report_drift(const Builder *builder)
             g_string_append_printf(gone, "%s\"%s\"", gone->len ? ", " : "", setting->name);
     }
     if (gone->len > 0)
-        problems_add(builder->problems, SEVERITY_WARNING, TOPIC_DRIFT, recipe_find(builder->recipe, OPT_SEEN_COLUMNS)->origin,
-                     0, "drift: in no input any more: %s", gone->str);
+        problems_add(builder->problems, SEVERITY_WARNING, TOPIC_DRIFT,
+                     recipe_find(builder->recipe, OPT_SEEN_COLUMNS)->origin, 0, "drift: in no input any more: %s",
+                     gone->str);
 }
 
 static void refuse_nothing(const Builder *builder)

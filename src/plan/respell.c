@@ -35,12 +35,14 @@ static bool takes_part(const Shares *shares, const Overview *overview, const Sha
     return share->spelling.facts->opening != FAMILY_TEXT || overview->opens_clearly || shares->standardised;
 }
 
-static bool needs_close_look(const Shares *shares, const Overview *overview, const Share *share, const Agreement *numbers)
+static bool needs_close_look(const Shares *shares, const Overview *overview, const Share *share,
+                             const Agreement *numbers)
 {
     const Spelling *spelling = &share->spelling;
     if (overview->has_surprise || spelling->family != FAMILY_NUMBER)
         return overview->has_surprise;
-    const bool has_semicolons = survey_member(shares->builder->survey, spelling->member)->shape.dialect.delimiter == ';';
+    const bool has_semicolons =
+        survey_member(shares->builder->survey, spelling->member)->shape.dialect.delimiter == ';';
     // A glance shows only the other mark, so it is enough where all have proved the same one or shown no comma.
     return numbers->differ || numbers->has_grouped ||
            (!(spelling->facts->seen & SEEN_COMMA) &&
@@ -58,18 +60,17 @@ static bool adopt_spelling(const Shares *shares, const Spelling *target)
         column->mark = target->reading;
         return true;
     } else if ((facts->layouts & (facts->layouts - 1)) == 0) {
-        column->date_style = (DateStyle){facts->layouts ? (DateLayout)g_bit_nth_lsf(facts->layouts, -1) : LAYOUT_ISO,
-                                         spelling_reading(target),
-                                         facts->clocks ? (Clock)g_bit_nth_lsf(facts->clocks, -1) : CLOCK_24,
-                                         facts->seen & SEEN_UNPADDED};
+        column->date_style = (DateStyle){
+            facts->layouts ? (DateLayout)g_bit_nth_lsf(facts->layouts, -1) : LAYOUT_ISO, spelling_reading(target),
+            facts->clocks ? (Clock)g_bit_nth_lsf(facts->clocks, -1) : CLOCK_24, facts->seen & SEEN_UNPADDED};
         return true;
     } else {
         g_autofree char *argument = plan_argument(column->name, "text");
-        problem_set_remedy(problems_add(shares->builder->problems, SEVERITY_ERROR, TOPIC_TARGET,
-                                        builder_shown(shares->builder, target->member), 0,
-                                        "it spells the dates of \"%s\" in several ways, so new rows have none to follow",
-                                        column->name),
-                           "--type %s adds them as they are", argument);
+        problem_set_remedy(
+            problems_add(
+                shares->builder->problems, SEVERITY_ERROR, TOPIC_TARGET, builder_shown(shares->builder, target->member),
+                0, "it spells the dates of \"%s\" in several ways, so new rows have none to follow", column->name),
+            "--type %s adds them as they are", argument);
     }
     return false;
 }
@@ -78,12 +79,12 @@ static void report_respelling(const Shares *shares, Family family, bool follows_
 {
     const char *name = shares->column->name;
     g_autofree char *argument = plan_argument(name, "text");
-    Problem *problem =
-        problems_add(shares->builder->problems, SEVERITY_NOTE, TOPIC_RESPELT, NULL, 0, "the %s of \"%s\" %swritten %s",
-                     family == FAMILY_DATE ? "dates" : "numbers", name, differ ? "are spelt in different ways, so all are " : "are ",
-                     follows_target          ? "as the target spells them"
-                     : family == FAMILY_DATE ? "like 2026-03-04"
-                                             : "like 1234.50");
+    Problem *problem = problems_add(shares->builder->problems, SEVERITY_NOTE, TOPIC_RESPELT, NULL, 0,
+                                    "the %s of \"%s\" %swritten %s", family == FAMILY_DATE ? "dates" : "numbers", name,
+                                    differ ? "are spelt in different ways, so all are " : "are ",
+                                    follows_target          ? "as the target spells them"
+                                    : family == FAMILY_DATE ? "like 2026-03-04"
+                                                            : "like 1234.50");
     problem_set_column(problem, name);
     problem_set_remedy(problem, "--type %s keeps them as typed", argument);
 }
@@ -143,8 +144,8 @@ void column_spell(const Shares *shares)
         const Spelling *spelling = &share->spelling;
         if (!takes_part(shares, &overview, share))
             continue;
-        const bool is_proved =
-            spelling_need(shares->builder, spelling, needs_close_look(shares, &overview, share, &agreements[FAMILY_NUMBER]));
+        const bool is_proved = spelling_need(shares->builder, spelling,
+                                             needs_close_look(shares, &overview, share, &agreements[FAMILY_NUMBER]));
         const bool is_rewritten = agreements[spelling->family].differ || shares->standardised;
         // Writing first would be in vain where the proof is sure to change what is written.
         shares->builder->plan->is_doubtful |=

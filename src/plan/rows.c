@@ -9,8 +9,9 @@ static void refuse_lacking(const Builder *builder, size_t input, const char *nam
     Problem *problem = problems_add(builder->problems, SEVERITY_ERROR, TOPIC_MISSING, builder_shown(builder, input), 0,
                                     "it has no column \"%s\", which --%s needs", name, option_get(option)->name);
     problem_set_column(problem, name);
-    problem_set_remedy(problem, option == OPT_DATE_COLUMN ? "--map one to it, or limit the range to other inputs with --for"
-                                                          : "--map one to it, or --fill it");
+    problem_set_remedy(problem, option == OPT_DATE_COLUMN
+                                    ? "--map one to it, or limit the range to other inputs with --for"
+                                    : "--map one to it, or --fill it");
 }
 
 static void find_keys(const Builder *builder, OptionId option, GArray *keys)
@@ -41,7 +42,8 @@ static Bound bound_at(GDateTime *time, int32_t nanoseconds)
 
 static Bound local_bound(Date date, int32_t nanoseconds)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_local(date.year, date.month, date.day, date.hour, date.minute, date.second);
+    g_autoptr(GDateTime) time =
+        g_date_time_new_local(date.year, date.month, date.day, date.hour, date.minute, date.second);
     const int64_t wall = date_wall_seconds(&date);
     return (Bound){true, wall, time ? g_date_time_to_unix(time) : wall, nanoseconds};
 }
@@ -53,8 +55,8 @@ static Bound end_of_day(Date day)
 
 static void refuse_value(const Builder *builder, const Setting *setting, const char *wanted)
 {
-    problems_add(builder->problems, SEVERITY_ERROR, TOPIC_USAGE, setting->origin, setting->line, "--%s takes %s, not \"%s\"",
-                 option_get(setting->option)->name, wanted, setting->value);
+    problems_add(builder->problems, SEVERITY_ERROR, TOPIC_USAGE, setting->origin, setting->line,
+                 "--%s takes %s, not \"%s\"", option_get(setting->option)->name, wanted, setting->value);
 }
 
 static Bound read_bound(const Builder *builder, const Setting *setting)
@@ -93,7 +95,8 @@ static void read_span(const Builder *builder, const Setting *setting, DateFilter
             continue;
         const Bound exact = bound_at(start, 0);
         const Date day = date_from_wall_seconds(exact.wall);
-        filter->from = units[i].hours ? exact : local_bound((Date){.year = day.year, .month = day.month, .day = day.day}, 0);
+        filter->from =
+            units[i].hours ? exact : local_bound((Date){.year = day.year, .month = day.month, .day = day.day}, 0);
         filter->to = end_of_day(date_from_wall_seconds(bound_at(now, 0).wall));
         return;
     }
@@ -137,8 +140,8 @@ static void set_filter(const Builder *builder, size_t input, DateFilter range)
     if (!range.is_set)
         return;
     if (!setting) {
-        problem_set_remedy(problems_add(builder->problems, SEVERITY_ERROR, TOPIC_MISSING, builder_shown(builder, input), 0,
-                                        "it has a date range but no date column"),
+        problem_set_remedy(problems_add(builder->problems, SEVERITY_ERROR, TOPIC_MISSING, builder_shown(builder, input),
+                                        0, "it has a date range but no date column"),
                            "name one with --date-column");
     } else if (column == PLAN_NONE) {
         refuse_lacking(builder, input, setting->name, OPT_DATE_COLUMN);
@@ -148,7 +151,8 @@ static void set_filter(const Builder *builder, size_t input, DateFilter range)
         if (spelling.is_unproved)
             spelling_report(builder, &spelling, SEVERITY_ERROR, setting->name, "the date range cannot be applied");
         spelling_report_overruling(builder, &spelling);
-        planned->filter = (DateFilter){!spelling.is_unproved, (uint32_t)column, spelling_reading(&spelling), range.from, range.to};
+        planned->filter =
+            (DateFilter){!spelling.is_unproved, (uint32_t)column, spelling_reading(&spelling), range.from, range.to};
     }
 }
 
@@ -157,7 +161,8 @@ void plan_rows(Builder *builder)
     const Plan *plan = builder->plan;
     find_keys(builder, OPT_KEY, plan->keys);
     find_keys(builder, OPT_DISTINCT_ON, plan->distinct);
-    const bool compares_all = recipe_has(builder->recipe, OPT_DISTINCT) && !recipe_has(builder->recipe, OPT_DISTINCT_ON);
+    const bool compares_all =
+        recipe_has(builder->recipe, OPT_DISTINCT) && !recipe_has(builder->recipe, OPT_DISTINCT_ON);
     for (size_t column = 0; compares_all && column < plan->width; column++)
         if (plan->columns[column].role != ROLE_SOURCE)
             g_array_append_val(plan->distinct, column);
