@@ -52,7 +52,7 @@ static bool claim(const Job *job, const char *name)
     g_autofree char *default_name = job_name(unnamed, job->file);
     g_autofree char *place = strcmp(name, default_name) == 0 ? path_absolute(job->file ? job->file : name) : NULL;
     g_autofree char *lock = g_strconcat("job ", name, "\n", place, NULL);
-    return job->handover->locks < 0 || lock_take(job->handover->locks, lock, false) ||
+    return job->handover->locks < 0 || locks_take(job->handover->locks, lock, false) ||
            problems_fail(job->problems, NULL, "the job \"%s\" is still running; \"rowstack jobs\" shows it", name);
 }
 

@@ -75,7 +75,7 @@ static JobRun read_run(sqlite3_stmt *query, int locks)
     for (JobStatus status = JOB_RUNNING; status <= JOB_CANCELLED; status++)
         if (column_is(query, 5, job_status_name(status)))
             run.status = status;
-    if (run.status == JOB_RUNNING && !lock_is_taken(locks, history_lock_name(run.id).text))
+    if (run.status == JOB_RUNNING && !locks_is_taken(locks, history_lock_name(run.id).text))
         run.status = JOB_FAILED;
     if (run.status == JOB_FAILED && !run.error)
         run.error = g_strdup("its process died before it could record a result");

@@ -135,7 +135,7 @@ Loaded *loaded_open(const char *name, const char *recipe_file, Destination *dest
     loaded->new_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     g_autofree char *lock = g_strconcat("loading ", loaded->target, NULL);
-    if (!lock_take(locks, lock, false)) {
+    if (!locks_take(locks, lock, false)) {
         problems_fail(problems, destination->location->shown, "another job is loading into this; run again after it");
         return NULL;
     }

@@ -47,7 +47,7 @@ static void forget_old_runs(Store *store, JobId id, const char *name, int locks)
         "SELECT id FROM (SELECT id FROM runs WHERE name = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
     sqlite3_stmt *old = store_query(store, select_old, WITH(NUMBER(RUNS_KEPT), TEXT(name), NUMBER(RUNS_KEPT_OF_A_JOB)));
     while (store_step(store, old))
-        if (!lock_is_taken(locks, history_lock_name(sqlite3_column_int64(old, 0)).text))
+        if (!locks_is_taken(locks, history_lock_name(sqlite3_column_int64(old, 0)).text))
             store_run(store, "DELETE FROM runs WHERE id = ?", WITH(NUMBER(sqlite3_column_int64(old, 0))));
     store_run(store, "DELETE FROM inputs WHERE run <= ?", WITH(NUMBER(id - RUNS_WITH_INPUTS)));
 }
@@ -70,7 +70,7 @@ JobId recording_enter(const JobOrder *order, const Recipe *recipe, const char *f
     const JobId id = store_run(store, "SELECT last_insert_rowid()", NULL);
     store_run(store, "INSERT INTO orders VALUES (?, ?)", WITH(NUMBER(id), BYTES(bytes)));
     forget_old_runs(store, id, name, locks);
-    lock_take(locks, history_lock_name(id).text, false);
+    locks_take(locks, history_lock_name(id).text, false);
     return store_end(store, problems) ? id : 0;
 }
 

@@ -105,7 +105,7 @@ static bool change_crontab(const char *name, const char *recipe_file, const char
     const int locks = locks_open(problems);
     if (locks < 0)
         return false;
-    lock_take(locks, "crontab", true);
+    locks_take(locks, "crontab", true);
     const bool is_changed = rewrite_crontab(name, recipe_file, new_line, problems);
     close(locks);
     return is_changed;

@@ -187,13 +187,13 @@ static struct flock byte_of(const char *name)
     return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = place, .l_len = 1};
 }
 
-bool lock_take(int locks, const char *name, bool wait)
+bool locks_take(int locks, const char *name, bool wait)
 {
     struct flock lock = byte_of(name);
     return fcntl(locks, wait ? F_OFD_SETLKW : F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-bool lock_is_taken(int locks, const char *name)
+bool locks_is_taken(int locks, const char *name)
 {
     struct flock lock = byte_of(name);
     return fcntl(locks, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;

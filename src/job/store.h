@@ -59,6 +59,6 @@ static inline uint64_t column_count(sqlite3_stmt *query, int column)
 /* Opens the file of locks. Those taken through the descriptor last until every copy of it is closed. -1 on failure. */
 int locks_open(Problems *problems);
 /* False if another descriptor holds it and `wait` is not set. */
-bool lock_take(int locks, const char *name, bool wait);
+bool locks_take(int locks, const char *name, bool wait);
 /* Whether another descriptor holds it. */
-bool lock_is_taken(int locks, const char *name);
+bool locks_is_taken(int locks, const char *name);
