@@ -1,7 +1,6 @@
 /* An input as a file that can be read in any order, for formats whose index is at the end. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/progress.h"
 #include "input/location.h"
 
@@ -15,9 +14,5 @@ typedef struct {
 /* A name for an open file that no library can take for a pattern, a URL or a sign of its format. */
 FdPath fd_path(int fd);
 
-/* A temporary file with no name; or -1, with errno set. */
-int nameless_file_open(void);
-/* False with errno set. */
-bool fd_write_all(int fd, Slice bytes);
 /* Whether it is a file of no bytes, which stands for a table with no columns. */
 bool location_is_empty(const Location *location);

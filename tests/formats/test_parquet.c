@@ -81,6 +81,13 @@ TEST(each_type_is_read_in_full_and_written_as_it_was)
     expect_types("o.parquet", types->str);
 }
 
+TEST(dates_past_the_usual_years)
+{
+    put_parquet("a.parquet", "SELECT DATE '10000-02-29' AS a, TIMESTAMP '0045-03-15 (BC) 12:00:00' AS b, 'infinity'::DATE AS c");
+    expect_table("a.parquet", "a|b|c\n+10000-02-29|-0044-03-15 12:00:00|infinity\n");
+    expect_refusal("rowstack a.parquet -o o.parquet", "--type");
+}
+
 TEST(nested_values_are_json)
 {
     put_parquet("a.parquet",
@@ -88,6 +95,7 @@ TEST(nested_values_are_json)
                 " MAP {1: [1.50], 2: NULL} AS m");
     expect_table("a.parquet", "l|s|m\n[[1,null],[],null]|{\"a\\\"\":\"x\\ny\",\"d\":\"2026-03-04\",\"n\":\"NaN\"}|{"
                               "\"1\":[1.50],\"2\":null}\n");
+    expect_refusal("echo l | rowstack - -o a.parquet --mode append", "would turn into text");
 }
 
 TEST(text_gets_types_that_lose_nothing)
@@ -155,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(each_type_is_read_in_full_and_written_as_it_was),
+        SCRATCH_TEST(dates_past_the_usual_years),
         SCRATCH_TEST(nested_values_are_json),
         SCRATCH_TEST(text_gets_types_that_lose_nothing),
         SCRATCH_TEST(many_row_groups_keep_their_order),

@@ -1,3 +1,4 @@
+#include "base/io.h"
 #include "tests/fuzz/read_file.h"
 
 #include <sys/mman.h>
@@ -8,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const int fd = memfd_create("fuzzed", 0);
-    if (fd >= 0 && fd_write_all(fd, (Slice){(const char *)data, size}))
+    if (fd >= 0 && io_write_all(fd, (Slice){(const char *)data, size}, NULL))
         read_file(&jsonl_format, fd, size % 64);
     close(fd);
     return 0;

@@ -1,4 +1,5 @@
 /* The input is a workbook's parts with a form feed between them. They are zipped here, so every checksum is right. */
+#include "base/io.h"
 #include "tests/fuzz/read_file.h"
 
 #include <sys/mman.h>
@@ -40,7 +41,7 @@ static void write_workbook(int fd, Slice input)
     zip_source_open(memory);
     char piece[4096];
     for (zip_int64_t got = 0; (got = zip_source_read(memory, piece, sizeof piece)) > 0;)
-        fd_write_all(fd, (Slice){piece, (size_t)got});
+        io_write_all(fd, (Slice){piece, (size_t)got}, NULL);
     zip_source_free(memory);
 }
 

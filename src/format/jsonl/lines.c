@@ -1,10 +1,9 @@
 #include "format/jsonl/lines.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 
 enum { SMALLEST_READ = 64 << 10 };
-
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 bool lines_open(Lines *lines, const ReadRequest *request, bool last_reading, Problems *problems)
 {
@@ -86,12 +85,9 @@ Slice block_next_line(Slice *block)
 {
     const char *end = memchr(block->data, '\n', block->size);
     Slice line = {block->data, end ? (size_t)(end - block->data) : block->size};
-    const size_t size = line.size + (end != NULL), mark_size = strlen(BYTE_ORDER_MARK);
-    *block = (Slice){block->data + size, block->size - size};
+    *block = slice_after(*block, line.size + (end != NULL));
     if (line.size > 0 && line.data[line.size - 1] == '\r')
         line.size--;
     // Files that were joined with cat have a mark on later lines too.
-    while (line.size >= mark_size && memcmp(line.data, BYTE_ORDER_MARK, mark_size) == 0)
-        line = (Slice){line.data + mark_size, line.size - mark_size};
-    return line;
+    return text_without_marks(line);
 }

@@ -5,7 +5,6 @@
 #include "format/jsonl/object.h"
 #include "value/number.h"
 
-#include <errno.h>
 
 enum { BLOCK_BYTES = 256 << 10, SAMPLE_BYTES = 64 << 10, BLOCK_CELLS = 256 << 10 };
 
@@ -174,10 +173,8 @@ static bool find_shape(Keys *keys, const ReadRequest *request, Shape *shape, Pro
     // The shape must cover the first batch, which is no larger than this.
     const uint64_t enough = MAX(BLOCK_BYTES, request->block_size);
     while (!lines_ended(&lines) && (request->all_columns || held->len == 0 || lines.next.offset < enough)) {
-        if (progress_cancelled(request->progress)) {
-            errno = ECANCELED;
-            return problems_fail_errno(problems, lines.shown, "read");
-        }
+        if (progress_cancelled(request->progress))
+            return problems_cancel(problems);
         if (lines_take(&lines, BLOCK_BYTES, SIZE_MAX, &walk.rest, problems) == READ_FAILED ||
             !learn_block(keys, held, &walk, first_bad, problems))
             return false;

@@ -1,6 +1,7 @@
 #include "format/parquet/footer.h"
 
-#include "format/whole_file.h"
+
+#include "base/io.h"
 
 #include <errno.h>
 #include <sys/sendfile.h>
@@ -35,7 +36,7 @@ bool footer_set_zones(int fd, const bool *in_utc, size_t count)
 
 int footer_copy_without_zones(int fd, size_t count)
 {
-    const int copy = nameless_file_open();
+    const int copy = io_nameless_file();
     if (copy < 0)
         return -1;
     off_t offset = 0;

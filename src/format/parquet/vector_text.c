@@ -2,7 +2,7 @@
 
 #include "format/jsonl/json_string.h"
 #include "format/real_text.h"
-#include "value/date.h"
+#include "value/calendar.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,7 +10,10 @@
 __extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;
 
-enum { MICROSECONDS = 1000000, NANOSECONDS = 1000000000, DAY_SECONDS = 86400, TIME_TZ_OFFSET_BITS = 24 };
+enum { MICROSECONDS = 1000000, NANOSECONDS = 1000000000, TIME_TZ_OFFSET_BITS = 24, CYCLE_YEARS = 400 };
+
+/* In seconds; the first two since 1970. */
+static const int64_t YEAR_1 = -62135596800, YEAR_10000 = 253402300800, CYCLE_SECONDS = 146097LL * SECONDS_PER_DAY;
 
 Values values_of(const Field *field, duckdb_vector vector)
 {
@@ -113,16 +116,19 @@ static void write_time(int64_t ticks, int64_t ticks_a_second, Buffer *out)
 
 static void write_date(int64_t seconds, Clock clock, Buffer *out)
 {
-    Date date = date_from_wall_seconds(seconds);
+    // A Date ends with the year 9999, but the calendar repeats itself.
+    const int64_t cycles = seconds < YEAR_1 || seconds >= YEAR_10000 ? seconds / CYCLE_SECONDS : 0;
+    Date date = date_from_wall_seconds(seconds - cycles * CYCLE_SECONDS);
     date.clock = clock;
-    if (date.year >= 0 && date.year <= 9999) {
-        date_write(&date, (DateStyle){0}, out);
-        return;
+    const size_t start = out->size;
+    date_write(&date, (DateStyle){0}, out);
+    if (cycles != 0) {
+        const size_t after_year = start + strlen("2026");
+        g_autofree char *text = g_strdup_printf("%+05" PRId64 "%.*s", date.year + cycles * CYCLE_YEARS,
+                                                (int)(out->size - after_year), out->data + after_year);
+        out->size = start;
+        buffer_append(out, slice_of(text));
     }
-    char text[48];
-    g_snprintf(text, sizeof text, "%+05d-%02d-%02d %02d:%02d:%02d", date.year, date.month, date.day, date.hour,
-               date.minute, date.second);
-    buffer_append(out, (Slice){text, clock == CLOCK_NONE ? strcspn(text, " ") : strlen(text)});
 }
 
 /* DuckDB keeps the largest number of a date's or timestamp's type for this. */
@@ -191,7 +197,7 @@ static void write_plain(const Values *values, size_t row, Buffer *out)
         break;
     case DUCKDB_TYPE_DATE:
         if (!write_infinity(((const int32_t *)values->data)[row], INT32_MAX, out))
-            write_date(((const int32_t *)values->data)[row] * (int64_t)DAY_SECONDS, CLOCK_NONE, out);
+            write_date(((const int32_t *)values->data)[row] * (int64_t)SECONDS_PER_DAY, CLOCK_NONE, out);
         break;
     case DUCKDB_TYPE_TIMESTAMP:
     case DUCKDB_TYPE_TIMESTAMP_TZ:

@@ -1,7 +1,7 @@
 #include "format/xlsx/number_style.h"
 
 #include "format/real_text.h"
-#include "value/date.h"
+#include "value/calendar.h"
 #include "value/kind.h"
 
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 enum {
     DAYS_1900_TO_1904 = 1462,
     SERIAL_OF_10000 = 2958466,
-    MILLISECONDS_A_DAY = SECONDS_A_DAY * 1000,
+    MILLISECONDS_PER_DAY = SECONDS_PER_DAY * 1000,
     MOST_ZEROS = 40,
 };
 
@@ -83,7 +83,7 @@ static void write_clock(int64_t milliseconds, Buffer *out)
 static void write_day(int64_t serial, int64_t milliseconds, bool with_clock, Buffer *out)
 {
     const int64_t days = serial - SERIAL_OF_1970 + (serial < FIRST_SOUND_SERIAL - 1);
-    Date date = date_from_wall_seconds(days * SECONDS_A_DAY + milliseconds / 1000);
+    Date date = date_from_wall_seconds(days * SECONDS_PER_DAY + milliseconds / 1000);
     if (serial == FIRST_SOUND_SERIAL - 1)
         date.day = 29;
     const char fraction[] = {DIGITS[milliseconds / 100 % 10], DIGITS[milliseconds / 10 % 10],
@@ -98,8 +98,8 @@ static bool write_time(Shows shows, bool counts_from_1904, double days, Buffer *
 {
     if (fabs(days) >= SERIAL_OF_10000)
         return false;
-    const int64_t total = llround(days * MILLISECONDS_A_DAY), milliseconds = total % MILLISECONDS_A_DAY;
-    const int64_t serial = total / MILLISECONDS_A_DAY + (counts_from_1904 ? DAYS_1900_TO_1904 : 0);
+    const int64_t total = llround(days * MILLISECONDS_PER_DAY), milliseconds = total % MILLISECONDS_PER_DAY;
+    const int64_t serial = total / MILLISECONDS_PER_DAY + (counts_from_1904 ? DAYS_1900_TO_1904 : 0);
     const bool is_day = total >= 0 && serial > 0 && serial < SERIAL_OF_10000;
     // A clock's format hides whole days. Those of a year or more are a date; fewer, a sum of hours.
     if (shows == SHOWS_DURATION || (shows == SHOWS_TIME && fabs(days) < 366) || (serial == 0 && total > 0)) {

@@ -14,7 +14,6 @@ typedef struct {
 } NumberStyle;
 
 enum {
-    SECONDS_A_DAY = 86400,
     SERIAL_OF_1970 = 25569,
     /* 1 March 1900. Excel counts a 29 February before it, which other programs do not. */
     FIRST_SOUND_SERIAL = 61,

@@ -159,7 +159,7 @@ static ReadStatus sheet_fetch(Reader *reader, Batch *batch, Problems *problems)
 {
     SheetReader *self = (SheetReader *)reader;
     SheetBlocks *blocks = &self->blocks;
-    if (batch->width == 0)
+    if (!self->source.sheet || batch->width == 0)
         return READ_END;
     SheetBlock block = {0};
     ReadStatus status = READ_BATCH;

@@ -1,10 +1,9 @@
 #include "format/xlsx/shared_strings.h"
 
 #include "base/limits.h"
-#include "format/whole_file.h"
+#include "base/io.h"
 #include "format/xlsx/cell_text.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 enum { SHELF_MEMORY = 24 << 20, SHELF_BLOCK = 1 << 20 };
@@ -41,8 +40,8 @@ static bool shelf_add(Shelf *shelf, Slice item)
     if (shelf->tail.size < SHELF_BLOCK)
         return true;
     if (shelf->fd < 0)
-        shelf->fd = nameless_file_open();
-    if (shelf->fd < 0 || !fd_write_all(shelf->fd, buffer_slice(&shelf->tail)))
+        shelf->fd = io_nameless_file();
+    if (shelf->fd < 0 || !io_write_all(shelf->fd, buffer_slice(&shelf->tail), NULL))
         return false;
     shelf->filed += shelf->tail.size;
     shelf->tail.size = 0;
@@ -146,10 +145,8 @@ bool shared_strings_hold(SharedStrings *strings, uint64_t count, const Progress 
 {
     g_rw_lock_reader_lock(&strings->lock);
     while (lacks(strings, count)) {
-        if (progress_cancelled(progress)) {
-            errno = ECANCELED;
-            return problems_fail_errno(problems, strings->xml.shown, "read");
-        }
+        if (progress_cancelled(progress))
+            return problems_cancel(problems);
         g_rw_lock_reader_unlock(&strings->lock);
         g_rw_lock_writer_lock(&strings->lock);
         while (lacks(strings, count) && !progress_cancelled(progress))

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "format/xlsx/cell_text.h"
 
-#include <errno.h>
 
 /* Excel allows a cell 32,767 characters, and with those the rows of a block stay far below this. */
 enum { MOST_BLOCK_TEXT = 1 << 30 };
@@ -221,8 +220,7 @@ ReadStatus sheet_cells_read(const SheetSource *source, SheetBlocks *blocks, size
                             Batch *store, Problems *problems)
 {
     if (progress_cancelled(source->progress)) {
-        errno = ECANCELED;
-        problems_fail_errno(problems, source->shown, "read");
+        problems_cancel(problems);
         return READ_FAILED;
     }
     SheetBlock block;

@@ -142,9 +142,7 @@ static Workbook *workbook_load(const Location *location, const Progress *progres
     const int fd = whole_file_open(location, progress, problems);
     if (fd < 0)
         return NULL;
-    const char *table = location->table ? g_strrstr(location->shown, "::") : NULL;
-    g_autofree char *shown =
-        g_strndup(location->shown, table ? (size_t)(table - location->shown) : strlen(location->shown));
+    g_autofree char *shown = g_strndup(location->shown, path_size_without_table(location->shown));
     g_autoptr(Workbook) workbook = g_atomic_rc_box_new0(Workbook);
     workbook->sheets = g_array_new(false, false, sizeof(Sheet));
     g_array_set_clear_func(workbook->sheets, sheet_clear);
@@ -156,33 +154,27 @@ static Workbook *workbook_load(const Location *location, const Progress *progres
 
 typedef struct {
     Workbook *workbook;
-    struct stat status;
+    FileStamp stamp;
 } Kept;
 
 static GMutex kept_lock;
 static Kept kept[KEPT_OPEN]; /* the newest first */
 
-static bool is_unchanged(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
-}
-
-static Workbook *find_kept(const struct stat *status)
+static Workbook *find_kept(FileStamp stamp)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept_lock);
     for (size_t i = 0; i < KEPT_OPEN; i++)
-        if (kept[i].workbook && is_unchanged(&kept[i].status, status))
+        if (kept[i].workbook && stamp_equal(kept[i].stamp, stamp))
             return g_atomic_rc_box_acquire(kept[i].workbook);
     return NULL;
 }
 
-static void keep(Workbook *workbook, const struct stat *status)
+static void keep(Workbook *workbook, FileStamp stamp)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept_lock);
     g_clear_pointer(&kept[KEPT_OPEN - 1].workbook, workbook_unref);
     memmove(kept + 1, kept, sizeof kept - sizeof *kept);
-    kept[0] = (Kept){g_atomic_rc_box_acquire(workbook), *status};
+    kept[0] = (Kept){g_atomic_rc_box_acquire(workbook), stamp};
 }
 
 Workbook *workbook_open(const Location *location, const Progress *progress, Problems *problems)
@@ -190,9 +182,9 @@ Workbook *workbook_open(const Location *location, const Progress *progress, Prob
     struct stat status;
     const bool is_known =
         (location->spool ? fstat(spool_drain(location->spool, progress), &status) : stat(location->path, &status)) == 0;
-    Workbook *workbook = is_known ? find_kept(&status) : NULL;
+    Workbook *workbook = is_known ? find_kept(stamp_of(&status)) : NULL;
     if (!workbook && (workbook = workbook_load(location, progress, problems)) && is_known)
-        keep(workbook, &status);
+        keep(workbook, stamp_of(&status));
     return workbook;
 }
 

@@ -3,7 +3,7 @@
 #include "format/xlsx/cell_text.h"
 #include "format/xlsx/sheet_blocks.h"
 #include "format/xlsx/xlsx.h"
-#include "value/date.h"
+#include "value/calendar.h"
 #include "value/number.h"
 
 #include <errno.h>
@@ -61,7 +61,7 @@ static bool date_as_numeric(Slice text, Numeric *numeric)
         if (date.fraction.data[i] != '0')
             return false;
     const double seconds = (double)date_wall_seconds(&date) + date_nanoseconds(&date) / 1e9;
-    numeric->value = seconds / SECONDS_A_DAY + SERIAL_OF_1970;
+    numeric->value = seconds / SECONDS_PER_DAY + SERIAL_OF_1970;
     numeric->format = date.clock == CLOCK_NONE ? FORMAT_DATE
                       : date.fraction.size > 0 ? FORMAT_MILLISECONDS
                                                : FORMAT_SECONDS;
