@@ -54,6 +54,10 @@ typedef struct {
     /* All tables and views, as owned strings; or NULL, with an error. */
     GPtrArray *(*list)(const Location *location, bool with_views, Problems *problems);
     bool (*has_table)(const Location *location, bool *exists, Problems *problems);
+    /* The table's columns as they are. */
+    GArray *(*describe)(const Location *location, Problems *problems);
+    /* A new column that loses nothing of this type. */
+    bool (*design)(const Location *location, const char *name, Type type, TableColumn *column, Problems *problems);
     /* False with no error if it cannot tell. */
     bool (*landed)(const Location *location, const char *evidence, bool *landed, Problems *problems);
 
@@ -63,10 +67,6 @@ typedef struct {
     bool (*restart)(Database *database, Problems *problems);
     /* `count`, unless NULL, gets the number that the statement selects, or else how many rows it changed. */
     bool (*execute)(Database *database, const char *sql, uint64_t *count, Problems *problems);
-    /* The table's columns as they are. */
-    GArray *(*describe)(Database *database, Problems *problems);
-    /* A column that loses nothing of this type. */
-    bool (*design)(const Database *database, const char *name, Type type, TableColumn *column, Problems *problems);
 
     /* How the column would alter a value that is not null ("would round"), or NULL. Many threads at once. */
     const char *(*vet)(const TableColumn *column, Slice value);
@@ -98,8 +98,7 @@ const DatabaseOps *database_ops(const Format *format);
 
 /* For their readers. */
 
-/* The rows that a sample of a table has. */
-enum { TABLE_SAMPLE_ROWS = 1000 };
+enum { TABLE_SAMPLE_ROWS = 1000, INT64_DIGITS = 19 };
 
 /* Format.list_tables: the only table, or a refusal that lists them. */
 GPtrArray *database_only_table(const Location *location, Problems *problems);

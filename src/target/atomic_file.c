@@ -1,5 +1,6 @@
 #include "target/atomic_file.h"
 
+#include "base/io.h"
 #include "target/disk.h"
 #include "target/lock.h"
 
@@ -111,7 +112,7 @@ bool atomic_file_commit(AtomicFile *file, Problems *problems)
         return false;
     if (!file->draft)
         return true;
-    if (!disk_stamps_equal(disk_stamp(file->path), file->old))
+    if (!stamp_equal(disk_stamp(file->path), file->old))
         return problems_fail(problems, file->shown,
                              "another program changed it during this run, so it is left as it is");
     if (file->old.inode ? rename(file->draft, file->path) != 0 : !disk_rename_new(file->draft, file->path))
@@ -138,5 +139,5 @@ void atomic_file_free(AtomicFile *file)
 bool atomic_file_put(const char *path, Slice content, Problems *problems)
 {
     g_autoptr(AtomicFile) file = atomic_file_open(path, problems);
-    return file && (disk_write(file->fd, content) || fail(file, problems)) && atomic_file_commit(file, problems);
+    return file && (io_write_all(file->fd, content, NULL) || fail(file, problems)) && atomic_file_commit(file, problems);
 }

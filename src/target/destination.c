@@ -27,7 +27,7 @@ static bool find_stream(Destination *destination, Problems *problems)
     /* After > or >> it is a file, which an input may be too. */
     struct stat status;
     const bool is_file = fstat(disk_named_descriptor(location->path), &status) == 0 && S_ISREG(status.st_mode);
-    location->stamp = is_file ? disk_stamp_of(&status) : (FileStamp){0};
+    location->stamp = is_file ? stamp_of(&status) : (FileStamp){0};
     return !location->format->is_database ||
            destination_refuse(destination, problems, "use -o FILE.db::TABLE", "a database cannot go to a pipe");
 }

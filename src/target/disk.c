@@ -1,5 +1,7 @@
 #include "target/disk.h"
 
+#include "base/io.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -38,21 +40,12 @@ char *disk_hidden_beside(const char *path, const char *purpose)
     return g_strdup_printf("%s/.%s.rowstack-%s", folder, digest ? digest : name, purpose);
 }
 
-FileStamp disk_stamp_of(const struct stat *status)
-{
-    return (FileStamp){status->st_dev, status->st_ino, (uint64_t)status->st_size,
-                       status->st_mtim.tv_sec * INT64_C(1000000000) + status->st_mtim.tv_nsec};
-}
-
-bool disk_stamps_equal(FileStamp a, FileStamp b)
-{
-    return a.device == b.device && a.inode == b.inode && a.size == b.size && a.modified_ns == b.modified_ns;
-}
-
 FileStamp disk_stamp(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? disk_stamp_of(&status) : (FileStamp){0};
+    if (stat(path, &status) != 0)
+        return (FileStamp){0};
+    return S_ISDIR(status.st_mode) ? (FileStamp){status.st_dev, status.st_ino} : stamp_of(&status);
 }
 
 int disk_named_descriptor(const char *path)
@@ -149,17 +142,6 @@ bool disk_remove(const char *path)
     return nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
 }
 
-bool disk_write(int fd, Slice bytes)
-{
-    for (size_t done = 0; done < bytes.size;) {
-        const ssize_t size = write(fd, bytes.data + done, bytes.size - done);
-        if (size < 0)
-            return false;
-        done += (size_t)size;
-    }
-    return true;
-}
-
 static bool copy_all(int from, int to, const Progress *progress)
 {
     g_autofree char *block = NULL; /* made once the kernel declines to copy, as it does to a pipe */
@@ -170,7 +152,7 @@ static bool copy_all(int from, int to, const Progress *progress)
             block = g_malloc(COPY_BLOCK);
         else if (size <= 0)
             return size == 0;
-        else if (block && !disk_write(to, (Slice){block, (size_t)size}))
+        else if (block && !io_write_all(to, (Slice){block, (size_t)size}, progress))
             return false;
     }
     errno = ECANCELED;

@@ -2,19 +2,14 @@
  * Returned paths are the caller's to free. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/progress.h"
 #include "input/location.h"
-
-#include <sys/stat.h>
 
 /* The file that writing to `path` would change or make: past every symlink, dangling or not. */
 char *disk_follow(const char *path);
 /* ".NAME.rowstack-PURPOSE" beside a file or folder. Hidden, so that it is never taken for an input. */
 char *disk_hidden_beside(const char *path, const char *purpose);
-FileStamp disk_stamp_of(const struct stat *status);
-bool disk_stamps_equal(FileStamp a, FileStamp b);
-/* All zero if there is no such file. */
+/* Also of a folder. All zero if there is no such file. */
 FileStamp disk_stamp(const char *path);
 /* The descriptor that "-", /dev/stdout or /dev/fd/N stands for, or -1. */
 int disk_named_descriptor(const char *path);
@@ -35,4 +30,3 @@ bool disk_rename_new(const char *from, const char *to);
 bool disk_remove(const char *path);
 /* Writes all of a file to `fd`. */
 bool disk_copy(const char *path, int fd, const Progress *progress);
-bool disk_write(int fd, Slice bytes);

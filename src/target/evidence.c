@@ -1,13 +1,11 @@
 #include "target/evidence.h"
 
+#include "base/hash.h"
 #include "target/disk.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum { FIELD_KIND, FIELD_NAME, FIELD_SIZE, FIELD_DIGEST, FIELD_WITNESS, FIELD_STAMP, FIELD_COUNT };
 

@@ -1,4 +1,5 @@
 /* One file, written beside the old one and renamed over it. */
+#include "format/parquet/parquet.h"
 #include "format/xlsx/xlsx.h"
 #include "target/atomic_file.h"
 #include "target/disk.h"
@@ -24,8 +25,12 @@ static bool file_check(const Destination *destination, Problems *problems)
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(folder, W_OK | X_OK) != 0 || (location->stamp.inode && access(path, W_OK) != 0))
         return problems_fail_errno(problems, location->shown, "write");
-    return location->format != &xlsx_format || location->stamp.size == 0 ||
-           xlsx_check_rewrite(location, mode_keeps_columns(destination->mode), problems);
+    if (location->stamp.size == 0)
+        return true;
+    const bool keeps_columns = mode_keeps_columns(destination->mode);
+    if (location->format == &xlsx_format)
+        return xlsx_check_rewrite(location, keeps_columns, problems);
+    return location->format != &parquet_format || !keeps_columns || parquet_check_rewrite(location, problems);
 }
 
 static bool file_claim(Target *target, Problems *problems)

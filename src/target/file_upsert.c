@@ -1,9 +1,7 @@
 #include "target/file_upsert.h"
 
+#include "base/hash.h"
 #include "target/old_rows.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 /* A record is a row's cells, each a uint32_t and that many bytes, or one of these alone. */
 #define FIELD_NULL UINT32_MAX

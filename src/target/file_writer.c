@@ -1,6 +1,7 @@
 #include "target/file_writer.h"
 
 #include "input/stream.h"
+#include "survey/reading.h"
 #include "target/disk.h"
 #include "target/file_upsert.h"
 #include "target/old_rows.h"
@@ -34,7 +35,28 @@ static bool read_last_byte(const Target *target, const Input *old, char *last, P
     return size == 0;
 }
 
-static bool copy_old_bytes(Target *target, const Input *old, Problems *problems)
+/* A file with no last line end may have been cut inside a row, which would then swallow the new ones. */
+static bool check_last_row(const Target *target, Input *old, Problems *problems)
+{
+    g_autoptr(Reading) reading = reading_open(old, (ReadRequest){.progress = target->progress}, problems);
+    g_autoptr(Batch) batch = batch_new();
+    uint64_t last_good = 0, last_bad = 0;
+    ReadStatus status = READ_FAILED;
+    while (reading && (status = reading_next(reading, batch, problems)) == READ_BATCH) {
+        if (batch->rows > 0)
+            last_good = batch->lines[batch->rows - 1];
+        if (batch->bad_rows->len > 0)
+            last_bad = g_array_index(batch->bad_rows, BadRow, batch->bad_rows->len - 1).line;
+    }
+    if (status != READ_END || last_bad <= last_good)
+        return status == READ_END;
+    problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, old->location->shown, last_bad,
+                                    "its last row is broken, as if the file had been cut short"),
+                       "mend that row before adding more");
+    return false;
+}
+
+static bool copy_old_bytes(Target *target, Input *old, Problems *problems)
 {
     WriteRequest *request = &target->request;
     request->continues = true;
@@ -45,7 +67,7 @@ static bool copy_old_bytes(Target *target, const Input *old, Problems *problems)
         return problems_fail_errno(problems, request->location->shown, "write");
     if (last == '\n' || (last == '\r' && old->location->format->laid_out))
         return true;
-    return write_text(request, slice_of(request->dialect.crlf ? "\r\n" : "\n"), problems);
+    return check_last_row(target, old, problems) && write_text(request, slice_of(request->dialect.crlf ? "\r\n" : "\n"), problems);
 }
 
 /* How many bytes the first `count` lines take, or 0 unless more text follows them. */
@@ -95,7 +117,7 @@ static bool append_old_rows(const Target *target, const Plan *plan, Writer *writ
 }
 
 /* Writes what goes before the format's own first byte. */
-static bool write_opening(Target *target, const Plan *plan, const Input *old, Problems *problems)
+static bool write_opening(Target *target, const Plan *plan, Input *old, Problems *problems)
 {
     const Destination *destination = target->destination;
     const Format *format = destination->location->format;
@@ -116,7 +138,7 @@ Writer *file_writer_open(Target *target, const Plan *plan, int fd, const char *p
     const Destination *destination = target->destination;
     target->request.fd = fd;
     target->request.path = path;
-    const Input *old = destination->is_folder ? NULL : target_kept(target, plan);
+    Input *old = destination->is_folder ? NULL : target_kept(target, plan);
     if (old && !write_opening(target, plan, old, problems))
         return NULL;
     g_autoptr(Writer) writer = destination->location->format->open_writer(&target->request, problems);

@@ -1,5 +1,6 @@
 /* A folder of part files. New parts are drafted in a hidden folder inside it. Where one rename makes the whole change,
  * that is the commit; otherwise the drafts become a second folder, which is exchanged with the first. */
+#include "format/parquet/parquet.h"
 #include "target/disk.h"
 #include "target/evidence.h"
 #include "target/file_writer.h"
@@ -85,6 +86,9 @@ static bool folder_check(const Destination *destination, Problems *problems)
                                       "holds %s, which is not %s as the new part would be", part_name(part),
                                       destination->location->format->name);
     }
+    if (destination->exists && mode_keeps_columns(destination->mode) && destination->current->format == &parquet_format &&
+        !parquet_check_rewrite(destination->current, problems))
+        return false;
     if (count_dropped(destination) == 0)
         return true;
     return check_no_subfolder(destination, problems) &&

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "survey/reading.h"
 
-#include <errno.h>
-
 struct OldRows {
     const Target *target;
     const Plan *plan;
@@ -52,7 +50,7 @@ static bool place_columns(OldRows *old_rows, Problems *problems)
     const Input *input = old_rows->input;
     const Plan *plan = old_rows->plan;
     g_autofree bool *taken = g_new0(bool, plan->width);
-    old_rows->places = g_new(size_t, input->width);
+    old_rows->places = g_new0(size_t, input->width);
     for (size_t i = 0; i < input->width; i++) {
         const size_t place = plan_find_column(plan, input_name(input, i));
         if (place >= plan->width || taken[place] ||
@@ -121,8 +119,7 @@ static ReadStatus read_part(OldRows *old_rows, Problems *problems)
 {
     const char *shown = old_rows->input->location->shown;
     if (progress_cancelled(old_rows->target->progress)) {
-        errno = ECANCELED;
-        problems_fail_errno(problems, shown, "read");
+        problems_cancel(problems);
         return READ_FAILED;
     }
     const ReadStatus status = reading_next(old_rows->reading, old_rows->read, problems);

@@ -1,4 +1,6 @@
 /* Standard output, pipes and devices, which are written directly. */
+#include "base/io.h"
+#include "format/whole_file.h"
 #include "target/disk.h"
 #include "target/file_writer.h"
 
@@ -51,7 +53,6 @@ static bool take_back(StreamTarget *stream)
 {
     if (stream->draft) {
         close(stream->draft_fd);
-        unlink(stream->draft);
         g_clear_pointer(&stream->draft, g_free);
     }
     /* Truncating an empty file is not free: ext4 then flushes it when it is closed. */
@@ -61,9 +62,11 @@ static bool take_back(StreamTarget *stream)
 
 static bool make_draft(StreamTarget *stream, Problems *problems)
 {
-    g_autoptr(GError) error = NULL;
-    stream->draft_fd = g_file_open_tmp(".rowstack-XXXXXX", &stream->draft, &error);
-    return !error || problems_fail(problems, NULL, "%s", error->message);
+    stream->draft_fd = io_nameless_file();
+    if (stream->draft_fd < 0)
+        return problems_fail_errno(problems, g_get_tmp_dir(), "make a temporary file");
+    stream->draft = g_strdup(fd_path(stream->draft_fd).text);
+    return true;
 }
 
 static Writer *stream_begin(Target *target, const Plan *plan, Problems *problems)

@@ -1,17 +1,18 @@
 #include "target/table_writer.h"
 
 #include "base/text.h"
+#include "base/io.h"
 #include "target/table_sql.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* An encoded batch is a bool per column, whether its rows include it, and then the rows as the database takes them. */
 
 typedef struct {
     Writer base;
     Target *target;
+    const DatabaseOps *database_ops;
     GArray *columns; /* of TableColumn, per output column */
     TableChange change;
     bool prepared;
@@ -25,11 +26,11 @@ typedef struct {
 
 static void table_vet(const Writer *writer, Rows *rows)
 {
-    const TableChange *change = &((const TableWriter *)writer)->change;
+    const TableWriter *table = (const TableWriter *)writer;
     for (size_t i = 0; i < rows->kept_count; i++) {
         const uint32_t row = rows->kept[i];
         for (size_t place = 0; place < rows->width; place++) {
-            const TableColumn *column = &change->columns[place];
+            const TableColumn *column = &table->change.columns[place];
             const Cell cell = rows_cell(rows, row, place);
             if (table_stores_null(column, cell)) {
                 if (!column->required || rows->absent[place])
@@ -38,7 +39,7 @@ static void table_vet(const Writer *writer, Rows *rows)
                             NULL);
                 break;
             }
-            const char *harm = change->database->ops->vet(column, batch_text(rows->batch, cell));
+            const char *harm = table->database_ops->vet(column, batch_text(rows->batch, cell));
             if (harm) {
                 g_autofree char *value = text_excerpt(batch_text(rows->batch, cell));
                 char *cause = g_strdup_printf("the table's column \"%s\" (%s) %s \"%s\"", column->name, column->type,
@@ -139,6 +140,16 @@ static bool table_finish(Writer *writer, Problems *problems)
     return true;
 }
 
+static bool write_nothing(Writer *writer G_GNUC_UNUSED, const Rows *rows G_GNUC_UNUSED, const Buffer *encoded G_GNUC_UNUSED, Problems *problems G_GNUC_UNUSED)
+{
+    return true;
+}
+
+static bool finish_nothing(Writer *writer G_GNUC_UNUSED, Problems *problems G_GNUC_UNUSED)
+{
+    return true;
+}
+
 static void table_free(Writer *writer)
 {
     TableWriter *table = (TableWriter *)writer;
@@ -161,10 +172,12 @@ static bool take_column(const Input *old, GArray *described, const char *name, T
     return true;
 }
 
-static GArray *choose_columns(const Target *target, const Plan *plan, Database *database, Problems *problems)
+static GArray *choose_columns(const Target *target, const Plan *plan, Problems *problems)
 {
+    const Location *location = target->destination->location;
+    const DatabaseOps *ops = database_ops(location->format);
     const Input *old = target_kept(target, plan);
-    g_autoptr(GArray) described = old ? database->ops->describe(database, problems) : NULL;
+    g_autoptr(GArray) described = old ? ops->describe(location, problems) : NULL;
     if (old && !described)
         return NULL;
     g_autoptr(GArray) columns = g_array_set_size(table_columns_new(), (guint)plan->width);
@@ -172,7 +185,7 @@ static GArray *choose_columns(const Target *target, const Plan *plan, Database *
         const PlanColumn *planned = &plan->columns[i];
         TableColumn *column = &g_array_index(columns, TableColumn, i);
         if (!old || !planned->in_target) {
-            if (!database->ops->design(database, planned->name, planned->type, column, problems))
+            if (!ops->design(location, planned->name, planned->type, column, problems))
                 return NULL;
         } else if (!take_column(old, described, planned->name, column)) {
             destination_refuse(target->destination, problems, "run again", "its columns changed during the run");
@@ -197,30 +210,31 @@ static bool may_read_itself(const Plan *plan, const Location *target)
 
 static FILE *open_backlog(void)
 {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), ".rowstack-XXXXXX", NULL);
-    const int fd = g_mkstemp(path);
-    return fd >= 0 && unlink(path) == 0 ? fdopen(fd, "w+b") : NULL;
+    const int fd = io_nameless_file();
+    return fd >= 0 ? fdopen(fd, "w+b") : NULL;
 }
 
 Writer *table_writer_new(Target *target, const Plan *plan, Database *database, Problems *problems)
 {
     static const WriterOps ops = {table_vet, table_encode, table_write, table_finish, table_free};
+    static const WriterOps vetting_ops = {table_vet, NULL, write_nothing, finish_nothing, table_free};
     const Destination *destination = target->destination;
     if (plan->width == 0) {
         destination_refuse(destination, problems, NULL, "a table needs a column, and the inputs have none");
         return NULL;
     }
-    GArray *columns = choose_columns(target, plan, database, problems);
+    GArray *columns = choose_columns(target, plan, problems);
     if (!columns)
         return NULL;
     TableWriter *table = g_new(TableWriter, 1);
     *table = (TableWriter){
-        .base.ops = &ops,
+        .base.ops = database ? &ops : &vetting_ops,
+.database_ops = database_ops(destination->location->format),
         .target = target,
         .columns = columns,
         .change = {database, plan, &g_array_index(columns, TableColumn, 0), destination->mode, destination->exists},
     };
-    if (may_read_itself(plan, destination->location) && !(table->backlog = open_backlog())) {
+    if (database && may_read_itself(plan, destination->location) && !(table->backlog = open_backlog())) {
         fail_backlog(problems);
         table_free(&table->base);
         return NULL;

@@ -1,6 +1,5 @@
 #include "target/target.h"
 
-#include "target/disk.h"
 #include "target/target_kind.h"
 
 static const TargetKind *kind_of(const Destination *destination)
@@ -37,16 +36,27 @@ static bool look_again(Target *target, const Recipe *recipe, Problems *problems)
     return kind_of(now) == target->kind ? target_check(now, recipe, problems) : refuse_as_changed(target, problems);
 }
 
-Target *target_claim(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems)
+static Target *target_new(const TargetKind *kind, Destination *destination, const Recipe *recipe, const Progress *progress)
 {
-    const TargetKind *kind = kind_of(destination);
-    g_autoptr(Target) target = g_malloc0(kind->size);
+    Target *target = g_malloc0(kind->size);
     target->kind = kind;
     target->destination = destination_ref(destination);
     target->progress = progress;
     target->can_restart = true;
     target->allow_empty = recipe_has(recipe, OPT_ALLOW_EMPTY);
-    return kind->claim(target, problems) && look_again(target, recipe, problems) ? g_steal_pointer(&target) : NULL;
+    return target;
+}
+
+Target *target_claim(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems)
+{
+    g_autoptr(Target) target = target_new(kind_of(destination), destination, recipe, progress);
+    return target->kind->claim(target, problems) && look_again(target, recipe, problems) ? g_steal_pointer(&target) : NULL;
+}
+
+Target *target_rehearse(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems)
+{
+    g_autoptr(Target) target = target_new(&rehearsal_target, destination, recipe, progress);
+    return target->kind->claim(target, problems) && target_check(destination, recipe, problems) ? g_steal_pointer(&target) : NULL;
 }
 
 static void drop_writer(Target *target)
@@ -78,7 +88,7 @@ static bool plan_is_current(const Destination *destination, const Plan *plan)
         return true;
     if (!old || !destination->exists)
         return !old && !destination->exists;
-    return old->location->format->is_database || disk_stamps_equal(old->location->stamp, destination->current->stamp);
+    return old->location->format->is_database || stamp_equal(old->location->stamp, destination->current->stamp);
 }
 
 /* A kept header stays as it stands, where the plan says phone_2 or column_1. */

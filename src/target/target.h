@@ -15,6 +15,9 @@ typedef struct Target Target;
 bool target_check(const Destination *destination, const Recipe *recipe, Problems *problems);
 /* Keeps other runs off the target, clears what a killed run left, and refuses a mode that cannot be carried out. */
 Target *target_claim(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems);
+/* Stands in for target_claim: a target that refuses what the real one would, rows too, as far as that can be told
+ * without writing. It takes no lock, and is finished but never committed. */
+Target *target_rehearse(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems);
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 

@@ -36,7 +36,7 @@ struct Target {
     uint64_t updated, superseded; /* an upsert's writer sets them as it finishes */
 };
 
-extern const TargetKind stream_target, file_target, folder_target, table_target;
+extern const TargetKind stream_target, file_target, folder_target, table_target, rehearsal_target;
 
 /* Adds an error about the destination and returns false. `remedy` may be NULL. */
 bool destination_refuse(const Destination *destination, Problems *problems, const char *remedy, const char *cause, ...)

@@ -2,7 +2,6 @@
 
 #include "base/install.h"
 
-#include <errno.h>
 #include <poll.h>
 
 enum { LOOK_EVERY_MS = 100 }; /* for a cancellation */
@@ -113,8 +112,7 @@ static bool cancel(const Postgres *postgres, Problems *problems)
     if (request)
         pq.cancel(request, reason, sizeof reason);
     pq.freeCancel(request);
-    errno = ECANCELED;
-    return problems_fail_errno(problems, postgres->location->shown, "go on");
+    return problems_cancel(problems);
 }
 
 static bool wait_for(const Postgres *postgres, short events, Problems *problems)

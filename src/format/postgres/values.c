@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { SECOND_DIGITS = 6, SHORT_DECIMAL_DIGITS = 18, INT64_DIGITS = 19 };
+enum { SECOND_DIGITS = 6, SHORT_DECIMAL_DIGITS = 18 };
 
 #define CANNOT_HOLD "cannot hold"
 #define WOULD_ROUND "would round"
@@ -83,6 +83,7 @@ Type postgres_declared(const TableColumn *column)
         type.native = g_intern_string(native);
         type.whole_digits = (uint8_t)(column->digits - column->scale);
         type.scale = (uint8_t)column->scale;
+        type.trailing_zeros = column->scale > 0;
     } else if (kind_family(type.kind) == FAMILY_DATE) {
         type.scale = (uint8_t)column->scale;
         type.zones = column->storage == STORE_INSTANT ? ZONE_UTC : ZONE_WALL;

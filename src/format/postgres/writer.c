@@ -82,16 +82,19 @@ static bool execute(Database *database, const char *sql, uint64_t *count, Proble
     return result != NULL;
 }
 
-static GArray *describe(Database *database, Problems *problems)
+static GArray *describe(const Location *location, Problems *problems)
 {
-    return postgres_describe(postgres_of(database), database->table, problems);
+    g_auto(Postgres) postgres = {0};
+    bool exists = false;
+    g_autofree char *table = postgres_open(&postgres, location, NULL, problems) ? postgres_find_table(&postgres, &exists, problems) : NULL;
+    return table ? postgres_describe(&postgres, table, problems) : NULL;
 }
 
-static bool design(const Database *database, const char *name, Type type, TableColumn *column, Problems *problems)
+static bool design(const Location *location, const char *name, Type type, TableColumn *column, Problems *problems)
 {
     g_autofree char *type_name = postgres_type_name(type);
     *column = postgres_column(name, type_name);
-    return postgres_check_name(postgres_of(database)->location, name, problems);
+    return postgres_check_name(location, name, problems);
 }
 
 static bool load_begin(Database *database, const char *into, size_t width G_GNUC_UNUSED, Problems *problems)

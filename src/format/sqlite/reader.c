@@ -121,23 +121,54 @@ static void sqlite_reader_close(Reader *base)
     g_free(reader);
 }
 
-/* Any column may hold any value, so its type is believed only for text, or where every row bears it out. Integers,
- * dates and decimals are told as well by their values. */
-static bool declare(const SqliteReader *reader, const char *table, const TableColumn *column, Type *type,
-                    Problems *problems)
+/* What a column's type says that it holds. */
+typedef struct {
+    Type type;
+    const char *storage_class; /* that all its values must then have; NULL if any will do */
+} Promise;
+
+/* Dates and decimals are left to be told by their values. */
+static Promise promise_of(const TableColumn *column)
 {
-    if (column->storage == STORE_TEXT && !g_str_equal(column->type, SQLITE_DECIMAL_TEXT))
-        type->kind = KIND_TEXT;
-    if (column->storage != STORE_FLOAT && column->storage != STORE_BYTES)
+    g_autofree char *type = g_ascii_strup(column->type, -1);
+    switch (column->storage) {
+    case STORE_TEXT:
+        return (Promise){{g_str_equal(type, SQLITE_DECIMAL_TEXT) ? KIND_EMPTY : KIND_TEXT}};
+    case STORE_FLOAT:
+        return (Promise){{KIND_FLOAT}, "real"};
+    case STORE_BYTES:
+        return (Promise){{KIND_TEXT, .native = g_intern_static_string("BLOB")}, "blob"};
+    default:
+        return strstr(type, "INT") ? (Promise){{KIND_INTEGER, .whole_digits = INT64_DIGITS}, "integer"} : (Promise){{KIND_EMPTY}};
+    }
+}
+
+/* Any column may hold any value, so its type is believed only where every row bears it out. */
+static bool declare_types(const SqliteReader *reader, const char *table, Type *declared, Problems *problems)
+{
+    g_autoptr(GString) tests = g_string_new(NULL);
+    g_autoptr(GArray) tested = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < reader->columns->len; i++) {
+        const TableColumn *column = &g_array_index(reader->columns, TableColumn, i);
+        const Promise promise = promise_of(column);
+        declared[i] = promise.type;
+        if (!promise.storage_class)
+            continue;
+        g_autofree char *name = sql_name(SQL_SQLITE, column->name);
+        g_string_append_printf(tests, "%smax(1) FILTER (WHERE typeof(%s) NOT IN ('%s', 'null'))", tested->len ? ", " : "", name, promise.storage_class);
+        g_array_append_val(tested, i);
+    }
+    if (tested->len == 0)
         return true;
-    const bool is_real = column->storage == STORE_FLOAT;
-    g_autofree char *name = sql_name(SQL_SQLITE, column->name);
-    g_autofree char *sql = g_strdup_printf("SELECT 1 FROM %s WHERE typeof(%s) NOT IN (?1, 'null')", table, name);
-    int64_t has_other = 0;
-    if (!sqlite_query(&reader->sqlite, sql, is_real ? "real" : "blob", &has_other, problems))
+    g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s", tests->str, table);
+    g_autoptr(sqlite3_stmt) broken = sqlite_prepare(&reader->sqlite, sql, NULL, problems);
+    if (!broken)
         return false;
-    if (!has_other)
-        *type = is_real ? (Type){KIND_FLOAT} : (Type){KIND_TEXT, .native = g_intern_static_string("BLOB")};
+    if (sqlite3_step(broken) != SQLITE_ROW)
+        return sqlite_fail(&reader->sqlite, problems);
+    for (size_t i = 0; i < tested->len; i++)
+        if (sqlite3_column_int(broken, (int)i))
+            declared[g_array_index(tested, size_t, i)] = (Type){KIND_EMPTY};
     return true;
 }
 
@@ -152,9 +183,8 @@ static bool start_reading(SqliteReader *reader, const ReadRequest *request, Shap
     if (!database_take_shape(request, reader->columns, shape, problems))
         return false;
     g_autofree char *table = sql_name(SQL_SQLITE, location->table);
-    for (size_t i = 0; !request->known && i < reader->columns->len; i++)
-        if (!declare(reader, table, &g_array_index(reader->columns, TableColumn, i), &shape->declared[i], problems))
-            return false;
+    if (!request->known && !declare_types(reader, table, shape->declared, problems))
+        return false;
     g_autofree char *sql = g_strdup_printf("SELECT * FROM %s LIMIT -1 OFFSET %" PRIu64, table, reader->line - 1);
     reader->select = sqlite_prepare(&reader->sqlite, sql, NULL, problems);
     return reader->select && step(reader, problems);

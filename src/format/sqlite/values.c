@@ -29,7 +29,7 @@ Storage sqlite_storage(const char *type)
 /* A REAL is shown with one digit after the mark or more, and no zero after those. */
 static bool real_keeps_digits(Type type)
 {
-    return type.whole_digits + type.scale <= FLOAT_DIGITS && type.scale <= 1;
+    return type.whole_digits + type.scale <= FLOAT_DIGITS && (type.scale <= 1 || !type.trailing_zeros);
 }
 
 static const char *type_name(Type type)
@@ -52,7 +52,7 @@ static const char *type_name(Type type)
     }
 }
 
-bool sqlite_design(const Database *database G_GNUC_UNUSED, const char *name, Type type, TableColumn *column,
+bool sqlite_design(const Location *location G_GNUC_UNUSED, const char *name, Type type, TableColumn *column,
                    Problems *problems G_GNUC_UNUSED)
 {
     *column = (TableColumn){g_strdup(name), g_strdup(type_name(type)), sqlite_storage(type_name(type))};
@@ -63,7 +63,7 @@ bool sqlite_design(const Database *database G_GNUC_UNUSED, const char *name, Typ
 static bool looks_numeric(Slice text)
 {
     for (size_t i = 0; i < text.size; i++)
-        if (!g_ascii_isdigit(text.data[i]) && !g_ascii_isspace(text.data[i]) && !memchr("+-.eE", text.data[i], 5))
+        if (!g_ascii_isdigit(text.data[i]) && (!text.data[i] || !strchr("+-.eE \t\n\v\f\r", text.data[i])))
             return false;
     g_autofree char *copy = g_strchomp(g_strndup(text.data, text.size));
     char *end = NULL;

@@ -12,7 +12,7 @@
 Storage sqlite_storage(const char *type);
 
 /* These three are DatabaseOps'. */
-bool sqlite_design(const Database *database, const char *name, Type type, TableColumn *column, Problems *problems);
+bool sqlite_design(const Location *location, const char *name, Type type, TableColumn *column, Problems *problems);
 const char *sqlite_vet(const TableColumn *column, Slice value);
 void sqlite_encode(Selection selection, const Rows *rows, Buffer *encoded);
 

@@ -96,9 +96,10 @@ static bool restart(Database *database, Problems *problems)
     return load_end(database, problems) && execute(database, "ROLLBACK; BEGIN IMMEDIATE", NULL, problems);
 }
 
-static GArray *describe(Database *database, Problems *problems)
+static GArray *describe(const Location *location, Problems *problems)
 {
-    return sqlite_describe(sqlite_of(database), problems);
+    g_auto(Sqlite) sqlite = {0};
+    return sqlite_open(&sqlite, location, false, NULL, problems) ? sqlite_describe(&sqlite, problems) : NULL;
 }
 
 static sqlite3_stmt *prepare_insert(const SqliteDatabase *own, const char *into, size_t rows, Problems *problems)

@@ -1,0 +1,230 @@
+#include "tests/targets/kinds.h"
+
+#include <unistd.h>
+
+#define A "sku,qty\nK7,4\n"
+#define B "sku,qty\nM2,9\n"
+
+static int enter(void **state)
+{
+    const int failed = scratch_enter(state);
+    put_file("a.csv", A);
+    put_file("b.csv", B);
+    return failed;
+}
+
+#define FILE_TEST(test) cmocka_unit_test_setup_teardown(test, enter, scratch_leave)
+
+TEST(standard_output_has_many_names)
+{
+    expect_output("rowstack a.csv -o - && rowstack b.csv -o /dev/stdout", A B);
+    expect_output("echo first >log; rowstack a.csv -o /dev/stdout >>log; cat log", "first\n" A);
+    expect_output("rowstack a.csv -o >(cat >o.csv); wait $!; cat o.csv", A);
+    expect_output("mkfifo pipe; cat pipe & rowstack a.csv -o pipe; wait; test -p pipe", A);
+    expect_quiet_output("rowstack a.csv -o /dev/null", "");
+}
+
+TEST(a_failed_run_takes_back_redirected_output)
+{
+    put_numbered_rows("big.csv", 100000);
+    expect_output("echo Z,1,oops >>big.csv; { echo before; rowstack big.csv; echo after; } >o.txt; cat o.txt",
+                  "before\nafter\n");
+}
+
+TEST(redirected_output_is_not_an_input)
+{
+    expect_refusal("rowstack a.csv b.csv >>a.csv", "a.csv");
+    expect_file("a.csv", A);
+}
+
+TEST(a_workbook_can_go_to_a_pipe)
+{
+    expect_output("TMPDIR=. rowstack a.csv --format xlsx | cat >o.xlsx && rowstack o.xlsx", A);
+    expect_no_leftovers();
+}
+
+TEST(an_empty_file_counts_as_absent)
+{
+    expect_output(": >o.csv; chmod 640 o.csv; rowstack a.csv -o o.csv && stat -c %a o.csv", "640\n");
+    expect_file("o.csv", A);
+}
+
+TEST(a_new_file_obeys_the_umask)
+{
+    expect_output("umask 027; rowstack a.csv -o o.csv && stat -c %a o.csv", "640\n");
+}
+
+TEST(symlinks_are_written_through)
+{
+    expect_output("mkdir real; ln -s real/o.csv one.csv; ln -s one.csv two.csv; rowstack a.csv -o two.csv &&"
+                  "chmod 600 real/o.csv && rowstack b.csv -o two.csv --mode append && stat -c %a real/o.csv;"
+                  "readlink two.csv",
+                  "600\none.csv\n");
+    expect_file("real/o.csv", A "M2,9\n");
+}
+
+TEST(a_read_only_file_is_not_replaced)
+{
+    if (getuid() == 0)
+        skip();
+    expect_refusal("chmod 444 a.csv; rowstack b.csv -f -o a.csv", "Permission denied");
+}
+
+TEST(the_longest_name_works)
+{
+    expect_output("name=$(printf %0251d 0).csv; rowstack a.csv -o $name && cat $name", A);
+}
+
+TEST(senseless_targets_are_refused)
+{
+    expect_refusal("rowstack a.csv -o missing/o.csv", "No such file");
+    expect_refusal("rowstack a.csv -o o.xlsx.gz", "cannot be compressed");
+    expect_refusal("rowstack a.csv -o o.db", "::TABLE");
+    expect_refusal("rowstack a.csv -o o.yaml", "recipe");
+    expect_refusal("rowstack a.csv --format sqlite", "pipe");
+    expect_output("ls -A", "a.csv\nb.csv\n");
+}
+
+TEST(append_keeps_the_old_bytes_and_dialect)
+{
+    put_file("o.csv", "\xef\xbb\xbf\"qty\";sku\r\n\r\n4;\"K7\"");
+    expect_output("rowstack b.csv -o o.csv --mode append", "");
+    expect_file("o.csv", "\xef\xbb\xbf\"qty\";sku\r\n\r\n4;\"K7\"\r\n9;M2\r\n");
+}
+
+TEST(append_ends_the_last_line_of_a_packed_file)
+{
+    expect_output("printf 'sku,qty\\nK7,4' | gzip >o.csv.gz; rowstack b.csv -o o.csv.gz --mode append && zcat o.csv.gz",
+                  A "M2,9\n");
+}
+
+TEST(append_refuses_a_cut_file)
+{
+    put_file("o.csv", A "P5,\"cut sh");
+    expect_refusal("rowstack b.csv -o o.csv --mode append", "o.csv:3");
+    put_numbered_rows("big.csv", 100000);
+    expect_refusal("gzip <big.csv | head -c -100 >o.csv.gz; rowstack b.csv -o o.csv.gz --mode append", "o.csv.gz");
+}
+
+TEST(append_to_json_lines_leaves_old_lines_alone)
+{
+    put_file("o.jsonl", "{\"sku\": \"K7\"}");
+    expect_output("rowstack b.csv -o o.jsonl --mode append --add-columns", "");
+    expect_file("o.jsonl", "{\"sku\": \"K7\"}\n{\"sku\":\"M2\",\"qty\":9}\n");
+}
+
+TEST(append_minds_unnamed_columns)
+{
+    put_file("o.csv", "sku,,qty,\nK7,,4,\n");
+    expect_output("rowstack b.csv -o o.csv --mode append", "");
+    expect_file("o.csv", "sku,,qty,\nK7,,4,\nM2,,9,\n");
+}
+
+TEST(a_rewrite_keeps_title_header_and_values)
+{
+    put_file("o.csv", "Stock report\n\nsku,qty,tel,tel\nM2,1,007,\"\"\nNA,1.10,\"a,b\",\n");
+    expect_output("rowstack b.csv -o o.csv --mode upsert --key sku --null NA", "");
+    expect_file("o.csv", "Stock report\n\nsku,qty,tel,tel\nM2,9,007,\"\"\nNA,1.10,\"a,b\",\n");
+}
+
+TEST(a_rewrite_refuses_to_lose_a_bad_row)
+{
+    put_numbered_rows("o.csv", 50000);
+    expect_refusal(
+        "echo Z,1,oops >>o.csv; cp o.csv before; rowstack b.csv -o o.csv --mode upsert --key sku --rejects r.csv",
+        "o.csv:50002");
+    expect_output("cmp o.csv before", "");
+}
+
+TEST(typed_keys_compare_by_value)
+{
+    put_file("old.csv", "at,price,v\n2026-03-04 00:00:00,1.5,old\n2026-03-05 09:30:00,2.25,old\n");
+    put_file("new.csv", "at,price,v\n2026-03-04,1.50,new\n");
+    expect_output("rowstack old.csv -o o.xlsx && rowstack new.csv -o o.xlsx --mode upsert --key at,price &&"
+                  "rowstack o.xlsx --select v",
+                  "v\nnew\nold\n");
+}
+
+TEST(only_the_named_sheet_may_go)
+{
+    expect_output("rowstack a.csv -o o.xlsx::Stock && rowstack b.csv -o o.xlsx --mode append && rowstack o.xlsx::Stock",
+                  A "M2,9\n");
+    expect_output("rowstack b.csv -f -o o.xlsx::Other; rowstack o.xlsx::Stock", A "M2,9\n");
+}
+
+TEST(a_change_by_another_program_is_not_overwritten)
+{
+    put_numbered_rows("big.csv", 400000);
+    expect_refusal("{ cat big.csv; until [ -e .a.csv.rowstack-new ]; do sleep 0.01; done; echo Z,1 >>a.csv; } |"
+                   "rowstack - -o a.csv --mode append",
+                   "another program");
+    expect_file("a.csv", A "Z,1\n");
+}
+
+TEST(a_folder_gains_parts_like_its_last)
+{
+    expect_output("mkdir o; gzip <a.csv >o/part-00007.csv.gz; rowstack b.csv -o o --mode append && ls o && rowstack o",
+                  "part-00007.csv.gz\npart-00008.csv.gz\n" A "M2,9\n");
+    expect_refusal("rowstack b.csv -o o/ --mode append --format jsonl", "part-00007.csv.gz");
+}
+
+TEST(a_folder_keeps_what_is_not_a_part)
+{
+    put_file("o/README", "notes");
+    expect_output("for f in a b; do rowstack $f.csv -o o/ --mode append; done; chmod 750 o; chmod 640 o/*;"
+                  "ln -s o link; rowstack b.csv -f -o link/ --format jsonl && stat -c '%a %n' o o/*",
+                  "750 o\n640 o/README\n640 o/part-00001.jsonl\n");
+    expect_no_leftovers();
+}
+
+TEST(upsert_reads_every_part)
+{
+    put_file("o/part-1.csv", "sku\nK7\nM2\n");
+    put_file("o/part-2.csv", "qty,sku\n1,P5\n");
+    expect_output("rowstack b.csv -o o/ --mode upsert --key sku && cat o/*", "qty,sku\n,K7\n9,M2\n1,P5\n");
+    put_file("o/part-0.csv", "sku,bin\nZ1,n\n");
+    expect_refusal("rowstack b.csv -o o/ --mode upsert --key sku", "\"bin\"");
+}
+
+TEST(a_folder_that_is_no_data_set_is_not_emptied)
+{
+    put_file("o/partners.csv", A);
+    expect_refusal("rowstack b.csv -f -o o/", "partners.csv");
+    put_file("p/part-1.csv", A);
+    put_file("p/year=2026/part-1.csv", A);
+    expect_refusal("rowstack b.csv -f -o p/", "year=2026");
+    put_file("q/part-1.csv", A);
+    put_file("q/part-2.csv", A);
+    expect_refusal("cd q; rowstack ../b.csv -f -o .", "working folder");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(standard_output_has_many_names),
+        FILE_TEST(a_failed_run_takes_back_redirected_output),
+        FILE_TEST(redirected_output_is_not_an_input),
+        FILE_TEST(a_workbook_can_go_to_a_pipe),
+        FILE_TEST(an_empty_file_counts_as_absent),
+        FILE_TEST(a_new_file_obeys_the_umask),
+        FILE_TEST(symlinks_are_written_through),
+        FILE_TEST(a_read_only_file_is_not_replaced),
+        FILE_TEST(the_longest_name_works),
+        FILE_TEST(senseless_targets_are_refused),
+        FILE_TEST(append_keeps_the_old_bytes_and_dialect),
+        FILE_TEST(append_ends_the_last_line_of_a_packed_file),
+        FILE_TEST(append_refuses_a_cut_file),
+        FILE_TEST(append_to_json_lines_leaves_old_lines_alone),
+        FILE_TEST(append_minds_unnamed_columns),
+        FILE_TEST(a_rewrite_keeps_title_header_and_values),
+        FILE_TEST(a_rewrite_refuses_to_lose_a_bad_row),
+        FILE_TEST(typed_keys_compare_by_value),
+        FILE_TEST(only_the_named_sheet_may_go),
+        FILE_TEST(a_change_by_another_program_is_not_overwritten),
+        FILE_TEST(a_folder_gains_parts_like_its_last),
+        FILE_TEST(a_folder_keeps_what_is_not_a_part),
+        FILE_TEST(upsert_reads_every_part),
+        FILE_TEST(a_folder_that_is_no_data_set_is_not_emptied),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,148 @@
+#include "tests/targets/kinds.h"
+
+#include <sqlite3.h>
+
+static int print_row(void *data, int count, char **values, char **names G_GNUC_UNUSED)
+{
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(data, "%s%c", values[i] ? values[i] : "", i + 1 < count ? '|' : '\n');
+    return 0;
+}
+
+/* Runs statements on o.db, which print `rows` as the sqlite3 program would. */
+static void expect_sql(const char *sql, const char *rows)
+{
+    sqlite3 *database = NULL;
+    g_autoptr(GString) printed = g_string_new(NULL);
+    assert_int_equal(sqlite3_open("o.db", &database), SQLITE_OK);
+    if (sqlite3_exec(database, sql, print_row, printed, NULL) != SQLITE_OK)
+        fail_msg("%s", sqlite3_errmsg(database));
+    sqlite3_close(database);
+    assert_string_equal(printed->str, rows);
+}
+
+TEST(a_new_table_loses_nothing)
+{
+    const char *text = "zip,id,n,price,x,day,at,ok,note\n"
+                       "00501,89014103211118510721,4,1.10,2.5,2026-03-25,2026-03-25 09:30:00+01:00,true,\"\"\n"
+                       "90210,1,,12.25,3.0,,,false,\n";
+    put_file("a.csv", text);
+    expect_output("rowstack a.csv -o o.db::t && rowstack o.db", text);
+    expect_sql("select quote(zip), quote(id), quote(n), quote(price), quote(x), at, ok, quote(note) from t",
+               "'00501'|'89014103211118510721'|4|'1.10'|2.5|2026-03-25 09:30:00+01:00|1|''\n"
+               "'90210'|'1'|NULL|'12.25'|3.0||0|NULL\n");
+}
+
+TEST(names_and_values_stay_text)
+{
+    put_file("a.csv", "\"a\"\"); drop table x; --\",group by,%s#$\n'); --,x,y\n");
+    expect_output(
+        "for mode in create 'upsert --key %s\\#$'; do rowstack a.csv -o 'o.db::we\"ird' --mode $mode || exit; done;"
+        "rowstack 'o.db::we\"ird' | cmp - a.csv",
+        "");
+}
+
+TEST(a_value_that_a_column_would_alter_is_a_bad_row)
+{
+    expect_sql("create table t(n integer, x real, s text not null)", "");
+    put_file("a.csv", "n,x,s\n00501,1,a\n89014103211118510721,1,b\n 12,1,c\n1,0.12345678901234567891,d\n"
+                      "1,9007199254740993,e\n1,1,\nn/a,1.10,kept\n");
+    expect_refusal("rowstack a.csv -o o.db::t --mode append", "a.csv:2");
+    expect_output("rowstack a.csv -o o.db::t --mode append --rejects r.csv && tail -n +2 r.csv | wc -l", "6\n");
+    expect_sql("select * from t", "n/a|1.1|kept\n");
+}
+
+TEST(a_column_that_an_input_lacks_gets_its_default)
+{
+    expect_sql(
+        "create table t(id integer primary key, sku text, bin text not null default 'new', loud as (upper(sku)))", "");
+    put_file("a.csv", "sku\nk7\n");
+    put_file("b.csv", "sku,bin\nm2,n\n");
+    expect_output("rowstack a.csv b.csv -o o.db::t --mode append", "");
+    expect_sql("select * from t", "1|k7|new|K7\n2|m2|n|M2\n");
+}
+
+TEST(a_broken_constraint_names_the_row)
+{
+    expect_sql("create table t(sku text unique on conflict ignore, qty int); insert into t values('K700', 0)", "");
+    put_numbered_rows("a.csv", 2000);
+    expect_contains(expect_refusal("rowstack a.csv -o o.db::t --mode append", "a.csv:701")->err, "upsert");
+    expect_sql("select * from t", "K700|0\n");
+    expect_output("rowstack a.csv -o o.db::t --mode upsert --key sku", "");
+    expect_sql("select count(*), sum(qty) from t", "2000|2001000\n");
+}
+
+TEST(only_the_named_table_changes)
+{
+    expect_sql("create table t(sku text, qty int); create index i on t(sku); create view v as select sku from t;"
+               "create table other(x); insert into other values(1)",
+               "");
+    put_numbered_rows("a.csv", 1);
+    expect_output("rowstack a.csv -o o.db::T --mode truncate && rowstack a.csv -o o.db::t --mode upsert --key sku", "");
+    expect_sql("select name from sqlite_master order by 1", "i\nother\nt\nv\n");
+    expect_refusal("rowstack a.csv -f -o o.db::v", "view");
+    expect_output("rowstack a.csv -f -o o.db::t && rowstack o.db::v && rowstack o.db::other", "sku\nK1\nx\n1\n");
+}
+
+TEST(tables_stack_into_their_own_database)
+{
+    expect_sql("create table a as with recursive c(n) as (select 1 union all select n + 1 from c limit 3000)"
+               " select n, printf('%.4000c', 'x') as pad from c; create table b as select * from a",
+               "");
+    expect_output("rowstack o.db::a o.db::b -o o.db::both", "");
+    expect_sql("select count(*) from both", "6000\n");
+}
+
+TEST(a_database_names_its_tables)
+{
+    expect_sql("create table jan(x); create table feb(x)", "");
+    expect_refusal("rowstack o.db", "feb, jan");
+    expect_refusal("rowstack o.db::mar", "feb, jan");
+    expect_refusal("rowstack missing.db::t", "missing.db");
+    expect_file("missing.db", NULL);
+}
+
+TEST(every_storage_class_is_read)
+{
+    expect_sql("create table t(x real, b blob, mixed);"
+               "insert into t values(0.1 + 0.2, x'00ff', 1), (1e300, x'', 'two'), (3, null, x'03')",
+               "");
+    expect_output("rowstack o.db", "x,b,mixed\n0.30000000000000004,00ff,1\n1e+300,\"\",two\n3.0,,03\n");
+    expect_output("rowstack o.db::t -o o.db::copy", "");
+    expect_sql("select count(*) from t join copy using (x) where t.b is copy.b", "3\n");
+    expect_sql("insert into t(mixed) values(cast(x'ff' as text))", "");
+    expect_refusal("rowstack o.db::t", "UTF-8");
+}
+
+TEST(a_damaged_file_is_named_and_left_alone)
+{
+    put_numbered_rows("a.csv", 20000);
+    expect_refusal("rowstack a.csv -o o.db::t && truncate -s 100000 o.db && rowstack o.db::t", "o.db");
+    expect_refusal("cp a.csv text.db; rowstack a.csv -f -o text.db::t", "not a database");
+    expect_output("cmp a.csv text.db", "");
+}
+
+TEST(a_failed_run_leaves_no_new_file)
+{
+    put_numbered_rows("a.csv", 100000);
+    expect_refusal("echo Z,1,oops >>a.csv; rowstack a.csv -o o.db::t", "a.csv:100002");
+    expect_output("ls -A", "a.csv\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(a_new_table_loses_nothing),
+        SCRATCH_TEST(names_and_values_stay_text),
+        SCRATCH_TEST(a_value_that_a_column_would_alter_is_a_bad_row),
+        SCRATCH_TEST(a_column_that_an_input_lacks_gets_its_default),
+        SCRATCH_TEST(a_broken_constraint_names_the_row),
+        SCRATCH_TEST(only_the_named_table_changes),
+        SCRATCH_TEST(tables_stack_into_their_own_database),
+        SCRATCH_TEST(a_database_names_its_tables),
+        SCRATCH_TEST(every_storage_class_is_read),
+        SCRATCH_TEST(a_damaged_file_is_named_and_left_alone),
+        SCRATCH_TEST(a_failed_run_leaves_no_new_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
