@@ -3,6 +3,7 @@
 #include "cli/parser.h"
 #include "cli/print.h"
 #include "cli/runner.h"
+#include "recipe/yaml.h"
 #include "tui/tui.h"
 
 #include <fcntl.h>
@@ -31,6 +32,23 @@ static bool stacks_on_screen(const Recipe *arguments)
            (!recipe_has(arguments, OPT_OUTPUT) && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO));
 }
 
+/* Whoever asks about one recipe means what `run` would do with it, not its result as a view. */
+static Recipe *open_lone_recipe(const Recipe *arguments, Problems *problems)
+{
+    size_t index = 0;
+    const Setting *first = recipe_next(arguments, OPT_INPUTS, &index);
+    Compression compression = COMPRESSION_NONE;
+    if (!first || recipe_next(arguments, OPT_INPUTS, &index) || recipe_has(arguments, OPT_FILES_FROM) ||
+        format_of_path(first->value, &compression) != &view_format || !g_file_test(first->value, G_FILE_TEST_EXISTS))
+        return recipe_copy(arguments);
+    Recipe *recipe = recipe_load(first->value, problems);
+    g_autoptr(Recipe) overrides = recipe_copy(arguments);
+    recipe_remove(overrides, OPT_INPUTS, NULL);
+    if (recipe)
+        recipe_override(recipe, overrides);
+    return recipe;
+}
+
 static ExitStatus dispatch(CommandId command, const Recipe *arguments, Problems *problems)
 {
     if (recipe_has(arguments, OPT_HELP)) {
@@ -46,15 +64,16 @@ static ExitStatus dispatch(CommandId command, const Recipe *arguments, Problems 
     setlocale(LC_CTYPE, opens_screen ? "" : "C.UTF-8");
 
     // The other commands' options are only complete once they are laid over a recipe file.
-    if (command == COMMAND_STACK || command == COMMAND_CHECK || command == COMMAND_SQL) {
-        if (!recipe_check(arguments, problems))
-            return print_refusal(problems);
-        if (opens_screen)
-            return command_screen(arguments);
-        if (!recipe_has(arguments, OPT_INPUTS) && !recipe_has(arguments, OPT_FILES_FROM))
-            return print_usage_error("no inputs; name files or folders, or - for standard input (see rowstack --help)");
-    }
-    return commands[command](arguments);
+    if (command != COMMAND_STACK && command != COMMAND_CHECK && command != COMMAND_SQL)
+        return commands[command](arguments);
+    g_autoptr(Recipe) stack = command == COMMAND_STACK ? recipe_copy(arguments) : open_lone_recipe(arguments, problems);
+    if (!stack || !recipe_check(stack, problems))
+        return print_refusal(problems);
+    if (opens_screen)
+        return command_screen(stack);
+    if (!recipe_has(stack, OPT_INPUTS) && !recipe_has(stack, OPT_FILES_FROM))
+        return print_usage_error("no inputs; name files or folders, or - for standard input (see rowstack --help)");
+    return commands[command](stack);
 }
 
 static ExitStatus run_command_line(int count, char **words)

@@ -1,11 +1,12 @@
 /* rowstack in batch. */
-#include "cli/print.h"
+#include "cli/command_run.h"
 #include "cli/runner.h"
 
 ExitStatus command_stack(const Recipe *arguments)
 {
+    // Only a job remembers what it has loaded.
     if (recipe_has(arguments, OPT_ONLY_NEW))
-        return print_usage_error("--only-new needs a job to remember what was loaded; use it with \"rowstack run\"");
+        return command_run_recipe(arguments, recipe_text(arguments, OPT_SAVE_RECIPE));
     runner_catch_signals();
     g_autoptr(Survey) survey = survey_new(arguments, NULL);
     g_autoptr(Outcome) outcome = runner_run(arguments, survey, NULL);

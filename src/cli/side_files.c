@@ -24,12 +24,26 @@ static bool same_place(const Location *a, const Location *b)
     return strcmp(a_path, b_path) == 0 || stamp_same_file(a->stamp, b->stamp);
 }
 
+/* Those too that the survey left out because they would be written. */
+static bool is_input(const Location *file, const Survey *survey)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < survey_size(survey); i++)
+        is_found = is_found || stamp_same_file(file->stamp, survey_input(survey, i)->location->stamp);
+    for (size_t i = 0; i < survey->problems->len; i++) {
+        const Problem *problem = problems_at(survey->problems, i);
+        g_autoptr(Location) left_out =
+            problem->topic == TOPIC_TARGET && problem->file ? location_new(problem->file, problem->file) : NULL;
+        is_found = is_found || (left_out && stamp_same_file(file->stamp, left_out->stamp));
+    }
+    return is_found;
+}
+
 /* What else the run uses the file for, or NULL. */
 static char *other_use(const Location *file, const Setting *setting, const Recipe *recipe, const Survey *survey)
 {
-    for (size_t i = 0; i < survey_size(survey); i++)
-        if (stamp_same_file(file->stamp, survey_input(survey, i)->location->stamp))
-            return g_strdup("an input");
+    if (is_input(file, survey))
+        return g_strdup("an input");
     if (survey->destination && same_place(file, survey->destination->location))
         return g_strdup("the target");
     static const OptionId files[] = {OPT_FILES_FROM, OPT_REJECTS, OPT_DUPLICATES, OPT_REPORT, OPT_SAVE_RECIPE};

@@ -163,6 +163,10 @@ static void append_suggestions(GString *text, const Plan *plan)
 static void append_problems(GString *text, const Problems *problems)
 {
     g_autoptr(Problems) grouped = problems_group(problems);
+    // The suggestions have just said these.
+    for (guint i = grouped->len; i-- > 0;)
+        if (problems_at(grouped, i)->topic == TOPIC_TWIN && problems_at(grouped, i)->severity == SEVERITY_WARNING)
+            g_ptr_array_remove_index(grouped, i);
     if (grouped->len > 0)
         g_string_append(text, "\nProblems\n");
     for (size_t i = 0; i < grouped->len; i++) {

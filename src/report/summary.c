@@ -188,6 +188,36 @@ static void add_row_changes(GArray *changes, const Plan *plan)
     add_change(changes, plan, "distinct", what->str, NULL);
 }
 
+/* Makes one line of the columns to which the same thing happens in the same inputs. */
+static void fold_changes(GArray *changes, const char *verb)
+{
+    enum { MOST_NAMES = 4 };
+    for (guint i = 0; i < changes->len; i++) {
+        Change *first = &g_array_index(changes, Change, i);
+        if (strcmp(first->verb, verb) != 0)
+            continue;
+        GString *names = g_string_new(first->what);
+        size_t count = 1;
+        guint kept = i + 1;
+        for (guint j = kept; j < changes->len; j++) {
+            Change other = g_array_index(changes, Change, j);
+            g_array_index(changes, Change, j) = (Change){0};
+            if (strcmp(other.verb, verb) != 0 || strcmp(other.where, first->where) != 0) {
+                g_array_index(changes, Change, kept++) = other;
+                continue;
+            }
+            if (count++ < MOST_NAMES)
+                g_string_append_printf(names, ", %s", other.what);
+            change_clear(&other);
+        }
+        if (count > MOST_NAMES)
+            g_string_append_printf(names, " and %s more", text_count(count - MOST_NAMES).text);
+        g_free(first->what);
+        first->what = g_string_free(names, false);
+        g_array_set_size(changes, kept);
+    }
+}
+
 GArray *report_changes(const Plan *plan)
 {
     GArray *changes = g_array_new(false, false, sizeof(Change));
@@ -195,6 +225,8 @@ GArray *report_changes(const Plan *plan)
     add_input_changes(changes, plan);
     add_whole_column_changes(changes, plan);
     add_row_changes(changes, plan);
+    fold_changes(changes, "missing");
+    fold_changes(changes, "dropped");
     return changes;
 }
 

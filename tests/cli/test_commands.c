@@ -60,6 +60,22 @@ TEST(check_exits_as_the_run_would)
     expect_contains(expect_refusal("rowstack check jan.csv apr.csv --by position", "--yes")->out, "names cross");
 }
 
+TEST(check_opens_a_lone_recipe)
+{
+    copy_samples();
+    put_file("r.yaml", "version: 1\ninputs: [jan.csv, feb.csv]\nmap: {regoin: region}\noutput: mar.csv\n");
+    expect_contains(expect_refusal("rowstack check r.yaml", "mar.csv")->out, "regoin -> region");
+    expect_contains(run_shell("rowstack check r.yaml -f")->out, "would succeed");
+}
+
+TEST(check_folds_columns_that_share_a_fate)
+{
+    put_file("a.csv", "id,p,q,r,s,t,u\n1,2,3,4,5,6,7\n");
+    put_file("b.csv", "v,id\n8,9\n");
+    expect_contains(run_shell("rowstack check .")->out, "  missing  p, q, r, s and 2 more  b.csv, 1 row\n"
+                                                        "  missing  v                      a.csv, 1 row\n");
+}
+
 TEST(check_draws_many_layouts_as_a_strip)
 {
     run_shell("for i in $(seq 8); do printf 'id,c%%d\\n1,x\\n' $((i %% 7)) > $i.csv; done");
@@ -102,6 +118,7 @@ TEST(a_report_or_recipe_never_overwrites_what_the_run_uses)
 {
     put_file("a.csv", "n\n1\n");
     expect_refusal("rowstack a.csv --report ./a.csv", "also an input");
+    expect_refusal("rowstack . --report a.csv", "also an input");
     expect_refusal("rowstack a.csv --yes --save-recipe a.csv", "also an input");
     expect_refusal("rowstack a.csv -o o.csv --report o.csv", "also the target");
     expect_refusal("rowstack a.csv --report r --save-recipe r", "--save-recipe file");
@@ -190,6 +207,8 @@ int main(void)
         SCRATCH_TEST(check_prints_the_grid_and_writes_nothing),
         SCRATCH_TEST(check_says_what_will_happen),
         SCRATCH_TEST(check_exits_as_the_run_would),
+        SCRATCH_TEST(check_opens_a_lone_recipe),
+        SCRATCH_TEST(check_folds_columns_that_share_a_fate),
         SCRATCH_TEST(check_draws_many_layouts_as_a_strip),
         SCRATCH_TEST(check_lines_up_wide_characters_and_hides_controls),
         SCRATCH_TEST(check_speaks_json),

@@ -51,7 +51,7 @@ TEST(several_spellings_all_go_into_one)
 
 TEST(a_name_that_fits_two_columns_is_left_alone)
 {
-    expect_suggestions("", "id,countyr\n1,Kent\n", "id,county\n2,Avon\n", "id,country\n3,Peru\n", NULL);
+    expect_suggestions("", "id,counrty\n1,Kent\n", "id,county\n2,Avon\n", "id,country\n3,Peru\n", NULL);
     expect_suggestions("", "region\nN\n", "regoin,reigon\nS,E\n", NULL);
 }
 
@@ -137,9 +137,9 @@ static void expect_score(const char *name, bool moved, unsigned least_precision,
 TEST(labelled_pairs_are_judged_well)
 {
     expect_score("tuning.txt", false, 100, 95);
-    expect_score("tuning.txt", true, 100, 70);
-    expect_score("unseen.txt", false, 90, 60);
-    expect_score("unseen.txt", true, 90, 40);
+    expect_score("tuning.txt", true, 100, 85);
+    expect_score("unseen.txt", false, 95, 65);
+    expect_score("unseen.txt", true, 95, 45);
 }
 
 int main(void)

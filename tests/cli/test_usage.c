@@ -82,7 +82,7 @@ TEST(a_command_refuses_options_that_it_cannot_use)
 {
     expect_usage_error("a.csv --json", "--json goes with \"rowstack check\" or \"rowstack jobs\"");
     expect_usage_error("a.csv --every daily", "rowstack schedule");
-    expect_usage_error("a.csv -o o.csv --mode append --only-new", "rowstack run");
+    expect_usage_error("a.csv --engine spark", "rowstack run");
     expect_usage_error("jobs --distinct", "jobs does not take --distinct");
 }
 
