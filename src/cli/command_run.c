@@ -98,12 +98,23 @@ static Outcome *carry_out(Job *job)
     return outcome;
 }
 
+/* The run says how many rows it set aside; the log also says where to find the first of each input. */
+static void point_to_rejects(const Outcome *outcome, Problems *messages)
+{
+    for (size_t i = 0; outcome->status == RUN_DONE && i < outcome->receipt.input_count; i++) {
+        const Problem *bad = problems_error(survey_input(outcome->plan->survey, i)->first_bad_row);
+        if (bad && outcome->receipt.inputs[i].rejected > 0)
+            problems_add(messages, SEVERITY_NOTE, bad->topic, bad->file, bad->line, "%s", bad->cause);
+    }
+}
+
 static void record_end(Job *job, const Outcome *outcome)
 {
     g_autoptr(Problems) messages = problems_new(), troubles = problems_new();
     problems_extend(messages, job->problems);
     if (outcome) {
         problems_extend(messages, outcome->problems);
+        point_to_rejects(outcome, messages);
         recording_note_receipt(job->recording, outcome->plan, &outcome->receipt);
     }
     const RunStatus status = outcome ? outcome->status : runner_catch_signals()->cancelled ? RUN_CANCELLED : RUN_FAILED;

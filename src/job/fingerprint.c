@@ -1,13 +1,11 @@
 #include "job/fingerprint.h"
 
+#include "base/hash.h"
 #include "format/format.h"
 #include "input/stream.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum { READ_SIZE = 1 << 17 };
 
@@ -27,17 +25,17 @@ char *fingerprint_content(const Location *location, const Progress *progress, Pr
     if (!stream)
         return NULL;
     g_autofree char *block = g_malloc(READ_SIZE);
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_128bits_reset(&state);
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
     ssize_t size = 0;
     while (!progress_cancelled(progress) && (size = stream_fill(stream, block, READ_SIZE, problems)) > 0)
-        XXH3_128bits_update(&state, block, (size_t)size);
+        XXH3_128bits_update(state, block, (size_t)size);
+    const XXH128_hash_t hash = XXH3_128bits_digest(state);
+    XXH3_freeState(state);
     if (size >= 0 && progress_cancelled(progress))
-        problems_add(problems, SEVERITY_ERROR, TOPIC_CANCELLED, NULL, 0, "cancelled");
+        problems_cancel(problems);
     if (size < 0 || progress_cancelled(progress))
         return NULL;
-    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
     return g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }
 

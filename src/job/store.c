@@ -1,11 +1,10 @@
 #include "job/store.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum { BUSY_MILLISECONDS = 10000 };
 
@@ -183,7 +182,7 @@ int locks_open(Problems *problems)
 /* A lock is one byte of an empty file, so none is ever left behind. */
 static struct flock byte_of(const char *name)
 {
-    const off_t place = (off_t)(XXH3_64bits(name, strlen(name)) >> 2);
+    const off_t place = (off_t)(hash_bytes(slice_of(name), 0) >> 2);
     return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = place, .l_len = 1};
 }
 

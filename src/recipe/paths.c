@@ -17,6 +17,12 @@ char *path_absolute(const char *path)
     return g_canonicalize_filename(name, real);
 }
 
+char *path_folder(const char *file)
+{
+    g_autofree char *absolute = path_absolute(file ? file : "here");
+    return g_path_get_dirname(absolute);
+}
+
 static size_t name_length(const char **path)
 {
     *path += strspn(*path, "/");

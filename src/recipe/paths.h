@@ -5,6 +5,8 @@
 
 /* Absolute, with the links among its folders resolved, as far as they exist. The last name stays as it is. */
 char *path_absolute(const char *path);
+/* The folder that a recipe file's relative paths start from, absolute; for NULL, the working folder. */
+char *path_folder(const char *file);
 /* The way from one folder to another, both absolute and the first free of links: "", or it ends in a slash. */
 char *path_between(const char *from, const char *to);
 /* Whether it names a descriptor of this process, such as "-" or what <(...) gives, which no later run will have. */

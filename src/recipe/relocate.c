@@ -24,13 +24,6 @@ static void move_clear(Move *move)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Move, move_clear)
 
-/* The folder that a file's relative paths start from; for NULL, the working folder. */
-static char *folder_of(const char *file)
-{
-    g_autofree char *absolute = path_absolute(file ? file : "here");
-    return g_path_get_dirname(absolute);
-}
-
 static bool is_relative(const Setting *setting)
 {
     return option_get(setting->option)->takes == TAKES_PATH && !g_path_is_absolute(setting->value) &&
@@ -64,13 +57,13 @@ static char *way_to(const Move *move, const char *base, const char *folders)
 /* `is_short` also takes out folders that the way to the inputs would leave and enter again. */
 static Move plan_move(const Recipe *recipe, const char *path, bool is_short)
 {
-    Move move = {path, folder_of(path)};
+    Move move = {path, path_folder(path)};
     g_autofree char *base = NULL;
     bool has_one_base = true;
     RECIPE_EACH(input, recipe, OPT_INPUTS) {
         if (!is_relative(input))
             continue;
-        g_autofree char *own = folder_of(input->origin);
+        g_autofree char *own = path_folder(input->origin);
         if (!base) {
             base = g_strdup(own);
             move.shared = g_strndup(input->value, folders_length(input->value));
@@ -99,7 +92,7 @@ static bool is_pattern(const Setting *input)
 
 static char *moved_path(const Move *move, const Setting *setting)
 {
-    g_autofree char *base = folder_of(setting->origin);
+    g_autofree char *base = path_folder(setting->origin);
     if (strcmp(base, move->folder) == 0)
         return g_strdup(setting->value);
     const bool is_shared = setting->option == OPT_INPUTS && move->respelt;
@@ -161,7 +154,7 @@ static bool same_inputs(const Survey *a, const Survey *b)
 
 static bool input_matches(const Input *input, const char *pattern)
 {
-    return scope_matches(pattern, input->label, input->location->shown);
+    return aliases_match(pattern, input->aliases);
 }
 
 static bool matches_alike(const Move *move, const char *pattern, const Survey *before, const Survey *after)
@@ -229,7 +222,7 @@ static void keep_labels(Recipe *moved, const Move *move, const Survey *before, c
 static void mend_exclusions(Recipe *moved, const Recipe *recipe, const Move *move)
 {
     RECIPE_EACH(exclusion, recipe, OPT_EXCLUDE) {
-        g_autofree char *base = folder_of(exclusion->origin);
+        g_autofree char *base = path_folder(exclusion->origin);
         g_autofree char *way = path_between(move->folder, base);
         g_autofree char *folders = text_literal_pattern(way);
         g_autofree char *pattern = g_strconcat(folders, exclusion->value, NULL);

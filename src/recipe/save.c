@@ -84,12 +84,43 @@ static void note_later_runs(const Recipe *recipe, const char *path, Problems *pr
     recipe_note_passwords(recipe, "the recipe", problems);
 }
 
+/* The lines of a list are relative to the recipe, and cannot be rewritten. */
+static bool list_fits(const Setting *list, const Survey *survey, const char *path)
+{
+    g_autofree char *from = path_folder(list->origin), *to = path_folder(path);
+    for (size_t i = 0; strcmp(from, to) != 0 && i < survey_size(survey); i++) {
+        const Input *input = survey_input(survey, i);
+        if (input->argument == SIZE_MAX && !g_path_is_absolute(input->location->shown))
+            return false;
+    }
+    return !path_is_piped(list->value);
+}
+
+/* A copy that names the files of a --files-from list itself, if the list would not serve a later run. */
+static Recipe *with_usable_lists(const Recipe *recipe, const Plan *plan, const char *path, Problems *problems)
+{
+    Recipe *copy = recipe_copy(recipe);
+    const Setting *list = recipe_find(recipe, OPT_FILES_FROM);
+    if (!list || !plan || list_fits(list, plan->survey, path))
+        return copy;
+    recipe_remove(copy, OPT_FILES_FROM, NULL);
+    for (size_t i = 0; i < survey_size(plan->survey); i++) {
+        const Input *input = survey_input(plan->survey, i);
+        if (input->argument == SIZE_MAX)
+            recipe_add(copy, (Setting){OPT_INPUTS, .value = input->location->shown, .origin = list->origin});
+    }
+    problems_add(problems, SEVERITY_NOTE, TOPIC_INPUT, path, 0,
+                 "a later run could not use the list %s, so the recipe names its files instead", list->value);
+    return copy;
+}
+
 bool recipe_save(const Recipe *recipe, const Plan *plan, const char *path, Problems *problems)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(folder, X_OK) != 0)
         return problems_fail_errno(problems, path, "write");
-    g_autoptr(Recipe) saved = recipe_relocate(recipe, path, problems);
+    g_autoptr(Recipe) whole = with_usable_lists(recipe, plan, path, problems);
+    g_autoptr(Recipe) saved = recipe_relocate(whole, path, problems);
     if (!saved)
         return false;
     if (plan)

@@ -3,8 +3,6 @@
 #include "recipe/yaml.h"
 #include "run/run.h"
 
-#define TOPIC_VIEW TOPIC_INPUT
-
 /* The views that are being opened, from the innermost out. */
 typedef struct Opening {
     const Location *view;
@@ -33,6 +31,23 @@ void view_pass_on(const Location *view, const Problems *own, Problems *problems)
             problem->cause = g_strdup_printf("%s (in the view %s)", cause, view->shown);
         }
     }
+}
+
+static void pass_on_some(const Location *view, const Plan *plan, bool about_rows, Problems *problems)
+{
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (size_t i = 0; i < plan->problems->len; i++) {
+        Problem *problem = problems_at(plan->problems, i);
+        if ((problem->topic == TOPIC_SHORT_ROW || problem->topic == TOPIC_TOTALS_ROW) == about_rows)
+            g_ptr_array_add(chosen, problem);
+    }
+    view_pass_on(view, chosen, problems);
+}
+
+void view_pass_on_rows(const Location *view, const Recipe *recipe, const Survey *survey, Problems *problems)
+{
+    g_autoptr(Plan) plan = plan_build(recipe, survey);
+    pass_on_some(view, plan, true, problems);
 }
 
 static bool refuse_cycle(const Location *view, const Opening *first, Problems *problems)
@@ -68,7 +83,7 @@ static void remove_options(Recipe *recipe, const OptionId *options, size_t count
 
 /* Lists the inputs as a run of the recipe would, whose patterns pass over the files that it writes; then takes all
  * that is about writing out of the recipe. */
-static Survey *list_inputs(Recipe *recipe)
+static Survey *survey_of(Recipe *recipe)
 {
     static const OptionId how[] = {OPT_MODE, OPT_KEY, OPT_ADD_COLUMNS, OPT_ONLY_NEW, OPT_EXCEL, OPT_OUT_DELIMITER};
     static const OptionId where[] = {OPT_OUTPUT, OPT_FORMAT, OPT_REJECTS, OPT_DUPLICATES, OPT_REPORT};
@@ -101,20 +116,35 @@ static bool sample_views(Survey *survey, const Location *view, const Progress *p
     return is_sound;
 }
 
+/* The outer run trusts the digits of a kind that the view has set, so they must hold for every row. */
+static void prove_typed_columns(const Recipe *recipe, Survey *survey, Progress *progress)
+{
+    bool has_digits = false;
+    RECIPE_EACH(type, recipe, OPT_TYPE)
+        has_digits = has_digits || g_ascii_strcasecmp(type->value, kind_name(KIND_TEXT)) != 0;
+    for (size_t i = 0; has_digits && i < survey_size(survey); i++) {
+        Input *proved = input_prove(survey_input(survey, i), recipe_count(recipe, OPT_THREADS), progress);
+        if (!proved)
+            return;
+        survey_replace(survey, i, proved);
+    }
+}
+
 Plan *view_plan(const Location *view, const Progress *progress, Problems *problems)
 {
     g_autoptr(Recipe) recipe = may_open(view, problems) ? recipe_load(view->path, problems) : NULL;
     if (!recipe)
         return NULL;
-    g_autoptr(Survey) survey = list_inputs(recipe);
+    g_autoptr(Survey) survey = survey_of(recipe);
     if (!recipe_check(recipe, problems) || !sample_views(survey, view, progress, problems))
         return NULL;
-    Progress own = {0};
+    Progress own = {.outer = progress};
+    prove_typed_columns(recipe, survey, &own);
     g_autoptr(Plan) plan = run_settle_plan(recipe, survey, &own);
     if (progress_cancelled(progress)) {
-        problems_add(problems, SEVERITY_ERROR, TOPIC_CANCELLED, NULL, 0, "cancelled");
+        problems_cancel(problems);
         return NULL;
     }
-    view_pass_on(view, plan->problems, problems);
+    pass_on_some(view, plan, false, problems);
     return problems_error(plan->problems) ? NULL : g_steal_pointer(&plan);
 }

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "format/view/view.h"
 #include "run/cursor.h"
+#include "survey/findings.h"
 
 #include <inttypes.h>
 
@@ -11,7 +12,8 @@ typedef struct {
     Distinct *seen;
     Cursor *cursor;
     size_t input; /* of the plan, that the cursor reads */
-    bool has_warned_of_short_rows;
+    Input *learning; /* what its rows have shown */
+    Survey *learnt; /* the plan's, with that of the inputs before; NULL at the end */
     uint64_t row; /* of the view, the last so far */
 } ViewReader;
 
@@ -76,15 +78,6 @@ static void copy_bad_rows(ViewReader *view, const Batch *from, Batch *batch)
     }
 }
 
-static void warn_of_short_rows(ViewReader *view, const Batch *from, Problems *problems)
-{
-    if (from->short_rows == 0 || view->has_warned_of_short_rows)
-        return;
-    view->has_warned_of_short_rows = true;
-    problems_add(problems, SEVERITY_WARNING, TOPIC_SHORT_ROW, input_shown(view), from->first_short_line,
-                 "a row has fewer values than the header, and is padded with nulls");
-}
-
 static void copy_rows(ViewReader *view, const Rows *rows, Batch *batch)
 {
     buffer_append(&batch->text, buffer_slice(&rows->batch->text));
@@ -110,34 +103,39 @@ static ReadStatus next_rows(ViewReader *view, const Rows **rows, Problems *probl
             .sample = view->request.sample, .seen = view->seen, .progress = view->request.progress};
         if (!view->cursor && !(view->cursor = cursor_open(view->plan, view->input, options, problems)))
             return READ_FAILED;
+        if (!view->learning)
+            view->learning = findings_begin(survey_input(view->learnt, view->input), NULL);
         const ReadStatus status = cursor_next(view->cursor, rows, problems);
+        if (status == READ_BATCH)
+            findings_add(view->learning, NULL, (*rows)->batch, 0, NULL);
         if (status != READ_END)
             return status;
         g_clear_pointer(&view->cursor, cursor_close);
-        view->has_warned_of_short_rows = false;
+        survey_replace(view->learnt, view->input, g_steal_pointer(&view->learning));
     }
     return READ_END;
 }
 
+/* The last batch has no rows: it is there to bring the warnings about all of them. */
 static ReadStatus fetch(Reader *reader, Batch *batch, Problems *problems)
 {
     ViewReader *view = (ViewReader *)reader;
+    if (!view->learnt)
+        return READ_END;
     g_autoptr(Problems) own = problems_new();
     const Rows *rows = NULL;
-    ReadStatus status;
-    // A sample needs rows, however many the view's filter lets by first.
-    while ((status = next_rows(view, &rows, own)) == READ_BATCH) {
-        warn_of_short_rows(view, rows->batch, own);
-        if (rows->kept_count > 0 || rows->batch->bad_rows->len > 0)
-            break;
-    }
+    const ReadStatus status = next_rows(view, &rows, own);
     view_pass_on(view->request.location, own, problems);
+    batch->start.line = view->row + 1;
     if (status == READ_BATCH) {
-        batch->start.line = view->row + 1;
         copy_rows(view, rows, batch);
         copy_bad_rows(view, rows->batch, batch);
+    } else if (status == READ_END) {
+        view_pass_on_rows(view->request.location, view->plan->recipe, view->learnt, problems);
+        g_clear_pointer(&view->learnt, survey_free);
+        batch->is_last = true;
     }
-    return status;
+    return status == READ_FAILED ? READ_FAILED : READ_BATCH;
 }
 
 static void close_reader(Reader *reader)
@@ -145,6 +143,8 @@ static void close_reader(Reader *reader)
     ViewReader *view = (ViewReader *)reader;
     g_clear_pointer(&view->cursor, cursor_close);
     g_clear_pointer(&view->seen, distinct_free);
+    input_unref(view->learning);
+    survey_free(view->learnt);
     plan_unref(view->plan);
     g_free(view);
 }
@@ -158,7 +158,7 @@ static Reader *open_reader(const ReadRequest *request, Shape *shape, Problems *p
         return NULL;
     if (!request->known)
         fill_shape(shape, plan);
-    const ViewReader view = {{&ops}, *request, plan, plan->distinct->len > 0 ? distinct_new() : NULL};
+    const ViewReader view = {{&ops}, *request, plan, plan->distinct->len > 0 ? distinct_new() : NULL, .learnt = survey_copy(plan->survey)};
     return g_memdup2(&view, sizeof view);
 }
 

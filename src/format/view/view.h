@@ -7,6 +7,8 @@
 Plan *view_plan(const Location *view, const Progress *progress, Problems *problems);
 /* Adds the view's problems to those of the run that reads it. */
 void view_pass_on(const Location *view, const Problems *own, Problems *problems);
+/* Adds what view_plan held back: the warnings about rows, such as short ones, of a survey that has seen them all. */
+void view_pass_on_rows(const Location *view, const Recipe *recipe, const Survey *survey, Problems *problems);
 
 /* Adds the Location of all that an input reads: its own and, for a sampled view, that of its inputs at any depth.
  * The input owns them. */
