@@ -102,11 +102,11 @@ TEST(by_position_stops_on_a_new_header)
 
 TEST(runs_a_recipe_of_version_1)
 {
-    put_file("sales/jan.csv", "zip,region,amount,note\n10115,North,5,x\n10115,North,5,y\n");
+    put_file("sales/jan.csv", "zip,region,amount,note,channel\n10115,North,5,x,web\n10115,North,5,y,web\n");
     put_file("sales/feb.csv", "zip;regoin;net, EUR;note\n02134;NA;7;x\nTotal;;7;\n");
     put_file("sales/jan-draft.csv", "what\n");
     expect_output("cp '" SOURCE_DIR "/tests/recipes/fixtures/version1.yaml' r.yaml && rowstack run r.yaml", "");
-    expect_file("all.csv", "region,zip,amount,channel,file\n,02134,7,no,feb.csv\nNorth,10115,5,,jan.csv\n");
+    expect_file("all.csv", "region,zip,amount,channel,file\n,02134,7,no,feb.csv\nNorth,10115,5,web,jan.csv\n");
 }
 
 int main(void)

@@ -24,7 +24,7 @@ TEST(equals_the_file_that_it_would_write)
     expect_output(
         "rowstack run v.yaml -o v.csv && rowstack v.csv us.csv -o file.csv && rowstack v.yaml us.csv -o view.csv"
         " && cmp file.csv view.csv && tail -2 view.csv",
-        "2026-03-25,\"\",0.0,in/2.csv\n2026-03-25,,1.5,\n");
+        "2026-03-25,\"\",0.0,2.csv\n2026-03-25,,1.5,\n");
 }
 
 TEST(keeps_the_kinds_that_it_set)

@@ -98,8 +98,8 @@ TEST(refuses_runaway_nesting_and_aliases)
 TEST(quotes_what_other_readers_would_convert)
 {
     static const char yaml[] = "version: 1\n"
-                               "\"null\": [\"~\"]\n"
                                "skip-rows: 2\n"
+                               "\"null\": [\"~\"]\n"
                                "fill:\n"
                                "  \"no\": \"007\"\n"
                                "  größe: \"\"\n"
@@ -183,8 +183,8 @@ static Recipe *random_recipe(GRand *random)
     g_autofree char *one = awkward_text(random, true), *other = awkward_text(random, false);
     Recipe *recipe = recipe_new();
     for (int count = g_rand_int_range(random, 0, 4); count > 0; count--) {
-        g_autofree char *input = awkward_text(random, true);
-        recipe_add(recipe, (Setting){OPT_INPUTS, .value = input});
+        g_autofree char *stem = awkward_text(random, true), *input = g_strconcat(stem, ".csv", NULL);
+        recipe_add(recipe, (Setting){OPT_INPUTS, .value = g_rand_int_range(random, 0, 8) ? input : "run"});
     }
     for (int count = g_rand_int_range(random, 0, 30); count > 0; count--)
         add_random_setting(recipe, random, (char *[]){NULL, NULL, one, other});
@@ -216,6 +216,7 @@ TEST(any_recipe_survives_its_command_line)
         recipe_remove(recipe, OPT_SEEN_COLUMNS, NULL);
         g_ptr_array_add(recipes, recipe);
     }
+    put_file("run", "");
     put_file("lines.sh", script->str);
     expect_quiet_output("sh lines.sh >words", "");
     g_autofree char *words = get_file("words");

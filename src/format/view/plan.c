@@ -93,9 +93,14 @@ static Survey *survey_of(Recipe *recipe)
         recipe_remove(recipe, OPT_OUTPUT, NULL);
     g_autoptr(Survey) survey = survey_new(recipe, NULL);
     remove_options(recipe, where, G_N_ELEMENTS(where));
-    if (problems_error(survey->problems))
-        return survey_new(recipe, NULL);
+    if (problems_error(survey->problems)) {
+        // It may be about the output, which a view ignores.
+        survey_free(survey);
+        survey = survey_new(recipe, NULL);
+    }
     survey_find_destination(survey, recipe);
+    // So that a bad row is no error of this plan: the reader hands it on, and the outer run decides.
+    recipe_add(recipe, (Setting){OPT_REJECTS, .value = "/dev/null"});
     return g_steal_pointer(&survey);
 }
 
