@@ -1,13 +1,37 @@
 #include "tui/tui.h"
 
 #include "cli/print.h"
+#include "recipe/yaml.h"
+#include "tui/workspace.h"
 
-ExitStatus command_screen(const Recipe *arguments G_GNUC_UNUSED)
+static ExitStatus run_screen(const Recipe *recipe, const char *path)
 {
-    return print_usage_error("the screen is not built yet");
+    g_autoptr(Problems) problems = problems_new();
+    App *app = app_new(!recipe_has(recipe, OPT_NO_MOUSE), problems);
+    if (!app)
+        return print_refusal(problems);
+    g_autoptr(Recipe) decisions = recipe_copy(recipe);
+    recipe_remove(decisions, OPT_INTERACTIVE, NULL);
+    recipe_remove(decisions, OPT_NO_MOUSE, NULL);
+    workspace_open(app, decisions, path);
+    app_run(app);
+    return STATUS_DONE;
+}
+
+ExitStatus command_screen(const Recipe *arguments)
+{
+    return run_screen(arguments, NULL);
 }
 
 ExitStatus command_edit(const Recipe *arguments)
 {
-    return command_screen(arguments);
+    const char *path = recipe_text(arguments, OPT_INPUTS);
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Recipe) recipe = recipe_load(path, problems);
+    if (!recipe)
+        return print_refusal(problems);
+    g_autoptr(Recipe) overrides = recipe_copy(arguments);
+    recipe_remove(overrides, OPT_INPUTS, NULL);
+    recipe_override(recipe, overrides);
+    return recipe_check(recipe, problems) ? run_screen(recipe, path) : print_refusal(problems);
 }

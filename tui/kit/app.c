@@ -123,6 +123,18 @@ static View *top_view(const App *app)
     return view_at(app, app->views->len - 1);
 }
 
+static void draw_status(const App *app, Rect area)
+{
+    draw_fill(area, STYLE_BAR);
+    for (guint i = app->views->len; i-- > 0;) {
+        View *view = view_at(app, i);
+        if (view->ops->draw_status) {
+            view->ops->draw_status(view, pen_at(rect_inset(area, 1, 0), 0));
+            return;
+        }
+    }
+}
+
 static void draw(App *app)
 {
     Rect body = console_begin_frame();
@@ -133,17 +145,13 @@ static void draw(App *app)
     guint lowest = app->views->len - 1;
     while (lowest > 0 && view_at(app, lowest)->is_popup)
         lowest--;
+    hotspots_clear();
+    draw_status(app, status);
     for (guint i = lowest; i < app->views->len; i++) {
-        hotspots_clear();
+        // Only the top view's own hotspots may take clicks.
+        if (!view_at(app, i)->ops->draw_status)
+            hotspots_clear();
         view_at(app, i)->ops->draw(view_at(app, i), body);
-    }
-    draw_fill(status, STYLE_BAR);
-    for (guint i = app->views->len; i-- > 0;) {
-        View *view = view_at(app, i);
-        if (view->ops->draw_status) {
-            view->ops->draw_status(view, pen_at(rect_inset(status, 1, 0), 0));
-            break;
-        }
     }
     draw_footer(app, top_view(app), footer);
 }
@@ -170,7 +178,7 @@ static void update(App *app)
 
 static void press(App *app, Key key)
 {
-    g_clear_pointer(&app->message, g_free);
+    app_say_nothing(app);
     View *view = top_view(app);
     if (!(view->ops->key && view->ops->key(view, key)) && key.code == PRESS_ESCAPE)
         view_close(view);
@@ -268,6 +276,11 @@ void app_say(App *app, Style style, const char *format, ...)
     g_free(app->message);
     app->message = message;
     app->message_style = style;
+}
+
+void app_say_nothing(App *app)
+{
+    g_clear_pointer(&app->message, g_free);
 }
 
 void app_say_error(App *app, const Problems *problems)

@@ -54,6 +54,7 @@ void app_quit(App *app);
 
 /* Shows a message in place of the hint, until the next key. */
 void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void app_say_nothing(App *app);
 /* Says the first error. */
 void app_say_error(App *app, const Problems *problems);
 /* Updates and draws once more within this time. Ask again from `update` for as long as something moves. */

@@ -113,7 +113,7 @@ static void form_draw(View *view, Rect body)
     int label_width = 0;
     const size_t height = fields_height(form, &focus_line, &label_width);
     const int width = MIN(POPUP_WIDTH, body.width - 4);
-    const int prose = paragraph_height(form->introduction, width) + paragraph_height(form->postscript, width);
+    const int prose = paragraph_height(form->introduction, width) + (form->postscript != NULL);
     Rect inside;
     if (view->is_popup) {
         inside = draw_popup(body, width, (int)height + prose, form->title);
@@ -125,8 +125,8 @@ static void form_draw(View *view, Rect body)
         draw_paragraph(&inside, STYLE_PLAIN, form->introduction);
     form->top = scroll_to_show(form->top, focus_line, height, inside.height);
     draw_fields(form, rect_take_top(&inside, (int)height), label_width);
-    if (form->postscript)
-        draw_paragraph(&inside, STYLE_DIM, form->postscript);
+    Pen last_line = pen_at(inside, 0);
+    pen_put(&last_line, STYLE_DIM, form->postscript ? form->postscript : "");
     if (form->ops->draw_below)
         form->ops->draw_below(form, body);
 }

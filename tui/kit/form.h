@@ -56,7 +56,8 @@ struct Form {
     View view;
     const FormOps *ops;
     char *title;
-    char *introduction, *postscript; /* above and below the fields, or NULL */
+    char *introduction; /* above the fields, or NULL */
+    char *postscript;   /* one line below them, or NULL */
     GPtrArray *fields;
     Field *focus;
     size_t top; /* the first line of fields that is shown */

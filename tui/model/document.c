@@ -142,6 +142,7 @@ void document_free(Document *document)
     recipe_free(document->saved);
     recipe_free(document->listed);
     plan_unref(document->plan);
+    g_clear_pointer(&document->before_trial, plan_unref);
     g_clear_pointer(&document->before_edit, plan_unref);
     problems_free(document->target_problems);
     g_free(document);
@@ -157,7 +158,8 @@ bool document_apply(Document *document, const Recipe *recipe, const char *text)
     add_step(document, recipe, text);
     g_clear_pointer(&document->trial, recipe_free);
     if (!document->before_edit)
-        document->before_edit = plan_ref(document->plan);
+        document->before_edit = plan_ref(document->before_trial ? document->before_trial : document->plan);
+    g_clear_pointer(&document->before_trial, plan_unref);
     replan(document);
     tidy(document);
     return true;
@@ -167,6 +169,10 @@ void document_try(Document *document, const Recipe *recipe)
 {
     if (recipe ? recipe_equal(recipe, shown_recipe(document)) : !document->trial)
         return;
+    if (!recipe)
+        g_clear_pointer(&document->before_trial, plan_unref);
+    else if (!document->trial)
+        document->before_trial = plan_ref(document->plan);
     recipe_free(document->trial);
     document->trial = recipe ? recipe_copy(recipe) : NULL;
     replan(document);

@@ -28,6 +28,7 @@ typedef struct {
 
     Recipe *listed; /* the recipe of that listing */
     Scan *scan;
+    Plan *before_trial; /* NULL unless there is a trial */
     Plan *before_edit; /* until what the latest edit left behind has been tidied */
 } Document;
 

@@ -82,12 +82,17 @@ size_t inputs_count(const Plan *plan, const bool *set)
     return count;
 }
 
+size_t inputs_first(const Plan *plan, const bool *set)
+{
+    for (size_t i = 0; i < plan->input_count; i++)
+        if (set[i])
+            return i;
+    return PLAN_NONE;
+}
+
 char *inputs_title(const Plan *plan, const bool *set)
 {
-    size_t first = 0;
-    while (first < plan->input_count && !set[first])
-        first++;
-    return title_of(plan, first, inputs_count(plan, set));
+    return title_of(plan, inputs_first(plan, set), inputs_count(plan, set));
 }
 
 static char *rows_text_of(uint64_t rows, bool is_exact)
@@ -140,14 +145,6 @@ const Suggestion *suggestion_about(const Plan *plan, size_t column)
             return suggestion;
     }
     return NULL;
-}
-
-size_t layout_unconfirmed(const Plan *plan)
-{
-    for (size_t layout = 0; layout < plan->layout_count; layout++)
-        if (!plan->layouts[layout].confirmed)
-            return layout;
-    return PLAN_NONE;
 }
 
 size_t problem_input(const Plan *plan, const Problem *problem)

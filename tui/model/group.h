@@ -22,6 +22,8 @@ bool *inputs_of_group(const Plan *plan, size_t group);
 bool *inputs_lacking(const Plan *plan, size_t column, bool unsettled);
 
 size_t inputs_count(const Plan *plan, const bool *set);
+/* PLAN_NONE if the set is empty. */
+size_t inputs_first(const Plan *plan, const bool *set);
 /* "feb.csv" or "61 files". The caller frees it. */
 char *inputs_title(const Plan *plan, const bool *set);
 /* "3 rows" or "~1.2M rows"; `set` may be NULL for all. The caller frees it. */
@@ -40,7 +42,5 @@ const char *source_name(const Plan *plan, size_t input, size_t column);
 size_t column_fed_by(const Plan *plan, size_t input, size_t own_column);
 /* The suggestion to merge this column away, or else to merge another into it; or NULL. */
 const Suggestion *suggestion_about(const Plan *plan, size_t column);
-/* The first layout whose pairing by position waits for a yes, or PLAN_NONE. */
-size_t layout_unconfirmed(const Plan *plan);
 /* The input that a problem names, or PLAN_NONE. */
 size_t problem_input(const Plan *plan, const Problem *problem);

@@ -13,7 +13,7 @@ struct Seeker {
     Extent extent;
     Track *tracks;
     Distinct *seen; /* NULL if no row can be a duplicate */
-    /* It stays open between calls, since a row that reached `seen` twice would be its own duplicate. */
+    /* With `seen` it stays open between calls, since a row that was read twice would be its own duplicate. */
     Cursor *skimmer;
     size_t skimmed_input;
     Problems *ignored; /* the survey meets the same ones */
@@ -95,6 +95,8 @@ static void skim(Seeker *seeker, size_t input, uint64_t line, const Progress *pr
     for (size_t earlier = 0; seeker->seen && earlier < input; earlier++)
         skim_input(seeker, earlier, UINT64_MAX, progress);
     skim_input(seeker, input, line, progress);
+    if (!seeker->seen)
+        g_clear_pointer(&seeker->skimmer, cursor_close); // On a database it would hold a lock.
 }
 
 static Fate fate_of(Seeker *seeker, const Rows *rows, uint32_t row)

@@ -66,7 +66,7 @@ void tasks_collect(void)
             continue;
         running = g_list_delete_link(running, link);
         pthread_join(task->thread, NULL);
-        if (!task->is_abandoned)
+        if (!task->is_abandoned && task->ops->done)
             task->ops->done(task);
         task->ops->free(task);
     }

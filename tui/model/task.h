@@ -10,7 +10,7 @@ typedef struct Task Task;
 
 typedef struct {
     void (*run)(Task *task);  /* on the task's thread */
-    void (*done)(Task *task); /* back on the screen's, unless the task was abandoned */
+    void (*done)(Task *task); /* back on the screen's, unless the task was abandoned; may be NULL */
     void (*free)(Task *task); /* last, on the screen's */
 } TaskOps;
 

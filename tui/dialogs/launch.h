@@ -1,0 +1,28 @@
+/* What the write and save dialogs share: the write modes as a field, and carrying out what they decided. */
+#pragma once
+
+#include "tui/dialogs/dialogs.h"
+
+typedef struct {
+    Field *mode, *key;
+} ModeFields;
+
+ModeFields mode_fields_add(Form *form, const char *label, const Plan *plan);
+WriteMode mode_fields_value(ModeFields fields);
+/* False if the key is not usable. */
+bool mode_fields_store(ModeFields fields, Recipe *recipe, Problems *problems);
+
+/* Opens the save dialog for a recipe that is about to be written, which it then launches.
+ * `cron` is NULL to run it only now. Launching closes `form`. */
+void save_dialog_open_before_write(Workspace *workspace, const Recipe *recipe, const char *cron, Form *form);
+
+/* Any of the texts may be NULL. */
+typedef struct {
+    const Recipe *job;   /* to run now */
+    const Recipe *saved; /* to save at `path` */
+    const char *path;
+    const char *cron; /* to schedule what was saved */
+} Launch;
+
+/* Saves, starts and schedules in the background, and shows the progress and the receipt. It copies what it needs. */
+void launch_open(Workspace *workspace, Launch launch);

@@ -1,0 +1,279 @@
+/* By position is a claim that the data cannot prove, so each header's pairing is shown and waits for a yes. */
+#include "plan/pairing.h"
+#include "tui/dialogs/dialogs.h"
+
+enum { KIND_WIDTH = 6, ARROW_WIDTH = 6, NOTE_WIDTH = 12, MOST_PART_WIDTH = 24, SEAM_HEIGHT = 5 };
+
+typedef struct {
+    View view;
+    Workspace *workspace;
+    Plan *plan;
+    uint64_t revision;
+    size_t layout;
+    GArray *pairs;
+    Tape above, below; /* the first input, at its end; the layout's, at its start */
+    size_t top;
+    int page;
+    bool must_go_to_fault;
+} PairingView;
+
+size_t pairing_layout_due(const Plan *plan)
+{
+    for (size_t layout = 0; recipe_choice(plan->recipe, OPT_BY) == BY_POSITION && layout < plan->layout_count; layout++)
+        if (!plan->layouts[layout].confirmed || !pairing_is_possible(plan, layout))
+            return layout;
+    return PLAN_NONE;
+}
+
+static const Pair *pair_at(const PairingView *pairing, size_t index)
+{
+    return &g_array_index(pairing->pairs, Pair, index);
+}
+
+static size_t lower_input(const PairingView *pairing)
+{
+    return pairing->plan->layouts[pairing->layout].first_input;
+}
+
+static size_t upper_input(const PairingView *pairing)
+{
+    return pairing->plan->layouts[0].first_input;
+}
+
+static const char *label_of(const PairingView *pairing, size_t input)
+{
+    return plan_input(pairing->plan, input)->label;
+}
+
+static bool is_uneven(const Pair *pair)
+{
+    return !pair->name || !pair->under;
+}
+
+/* The first pair that is a refusal, or else the first whose names cross; or PLAN_NONE. */
+static size_t first_fault(const PairingView *pairing)
+{
+    const bool pads = recipe_has(pairing->plan->recipe, OPT_PAD);
+    size_t crossing = PLAN_NONE;
+    for (size_t i = 0; i < pairing->pairs->len; i++) {
+        if (pair_at(pairing, i)->kinds_clash || (is_uneven(pair_at(pairing, i)) && !pads))
+            return i;
+        if (crossing == PLAN_NONE && pair_at(pairing, i)->names_cross)
+            crossing = i;
+    }
+    return crossing;
+}
+
+static void draw_side(Pen *pen, int width, const char *name, Kind kind, const Row *example, size_t column)
+{
+    pen_cell(pen, width - 1, ALIGN_LEFT, name ? STYLE_BOLD : STYLE_DIM, name ? name : "--");
+    pen->x++;
+    pen_cell(pen, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, name ? kind_abbreviation(kind) : "");
+    pen_slice(pen, width - 1, ALIGN_LEFT, STYLE_PLAIN, example && name ? row_value(example, column) : slice_of(""));
+    pen->x++;
+}
+
+static void draw_side_heading(Pen *pen, int width, const char *label)
+{
+    pen_cell(pen, width - 1, ALIGN_LEFT, STYLE_ACCENT | STYLE_BOLD, label);
+    pen->x++;
+    pen_cell(pen, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, "KIND");
+    pen_cell(pen, width, ALIGN_LEFT, STYLE_DIM, "EXAMPLE");
+}
+
+/* A row of the tape that has a value in the column. */
+static const Row *example_in(const Tape *tape, size_t column)
+{
+    for (size_t i = 0; i < sheet_size(&tape->sheet); i++)
+        if (row_value(sheet_row(&tape->sheet, i), column).size > 0)
+            return sheet_row(&tape->sheet, i);
+    return NULL;
+}
+
+static void draw_pair(const PairingView *pairing, size_t index, int width, Pen pen)
+{
+    const Pair *pair = pair_at(pairing, index);
+    const bool is_refused = pair->kinds_clash || (is_uneven(pair) && !recipe_has(pairing->plan->recipe, OPT_PAD));
+    const Style style = is_refused ? STYLE_BAD : pair->names_cross ? STYLE_WARN : STYLE_DIM;
+    pen_put(&pen, style | STYLE_BOLD, is_refused ? glyph(GLYPH_CROSS) : pair->names_cross ? "!" : " ");
+    pen_printf(&pen, STYLE_DIM, "%4zu  ", index + 1);
+    draw_side(&pen, width, pair->under, pair->under_kind, example_in(&pairing->above, pair->column), pair->column);
+    pen_cell(&pen, ARROW_WIDTH, ALIGN_LEFT, style, glyph(is_refused ? GLYPH_CANNOT_GO_UNDER : GLYPH_GOES_UNDER));
+    draw_side(&pen, width, pair->name, pair->kind, example_in(&pairing->below, pair->column), pair->column);
+    pen_put(&pen, style, pair->kinds_clash ? "kinds differ" : is_uneven(pair) ? "no partner" : pair->names_cross ? "names cross" : "");
+}
+
+static void draw_seam(const PairingView *pairing, Rect area)
+{
+    const Row *last = pairing->above.jump ? NULL : tape_row(&pairing->above), *first = tape_row(&pairing->below);
+    draw_heading(&area, "Where the two tables meet", NULL, false);
+    if (!first || (last && pairing->above.sheet.plan != pairing->below.sheet.plan))
+        return;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    if (last)
+        g_ptr_array_add(rows, (gpointer)last);
+    g_ptr_array_add(rows, (gpointer)first);
+    size_t left = pairing->top;
+    const Table table = {pairing->below.sheet.plan, NULL, rows, 0, PLAN_NONE, PLAN_NONE, &left, LABEL_FILE};
+    table_draw(&table, area);
+}
+
+static void pairing_draw(View *view, Rect body)
+{
+    PairingView *pairing = (PairingView *)view;
+    const Plan *plan = pairing->plan;
+    const size_t count = pairing->pairs->len, others = plan->layouts[pairing->layout].input_count - 1;
+    const char *upper = label_of(pairing, upper_input(pairing)), *lower = label_of(pairing, lower_input(pairing));
+    g_autofree char *place = g_strdup_printf("layout %zu of %zu", pairing->layout + 1, plan->layout_count);
+    draw_heading(&body, pairing_is_possible(plan, pairing->layout) ? "Check the pairing" : "Cannot stack by position",
+                 place, true);
+    if (body.height > 2 * SEAM_HEIGHT)
+        draw_seam(pairing, rect_take_bottom(&body, MAX(SEAM_HEIGHT - 1, body.height - (int)MIN(count, G_MAXINT16) - 5)));
+    body = rect_inset(body, 1, 0);
+    g_autofree char *alike = others ? g_strdup_printf(" and %zu more like it", others) : g_strdup("");
+    g_autofree char *claim = g_strdup_printf("%s%s would go under %s, left to right.", lower, alike, upper);
+    draw_paragraph(&body, STYLE_PLAIN, claim);
+    rect_take_top(&body, body.height > 2 * SEAM_HEIGHT);
+
+    const int width = CLAMP((body.width - 7 - 2 * KIND_WIDTH - ARROW_WIDTH - NOTE_WIDTH) / 4, 6, MOST_PART_WIDTH);
+    Pen pen = pen_at(rect_take_top(&body, 1), 0);
+    pen_put(&pen, STYLE_DIM, "    #  ");
+    draw_side_heading(&pen, width, upper);
+    pen.x += ARROW_WIDTH;
+    draw_side_heading(&pen, width, lower);
+    const Rect more = rect_take_bottom(&body, count > (size_t)body.height);
+    pairing->page = body.height;
+    if (pairing->must_go_to_fault && first_fault(pairing) != PLAN_NONE)
+        pairing->top = scroll_to_show(0, first_fault(pairing), count, body.height);
+    pairing->must_go_to_fault = false;
+    pairing->top = MIN(pairing->top, count - MIN(count, (size_t)body.height));
+    for (int row = 0; row < body.height && pairing->top + (size_t)row < count; row++)
+        draw_pair(pairing, pairing->top + (size_t)row, width, pen_at(body, row));
+    pen = pen_at(more, 0);
+    pen_printf(&pen, STYLE_DIM, "       pairs %zu-%zu of %zu: Up and Down show the others", pairing->top + 1,
+               pairing->top + (size_t)body.height, count);
+}
+
+static void pairing_footer(View *view, Footer *footer)
+{
+    const PairingView *pairing = (PairingView *)view;
+    const Plan *plan = pairing->plan;
+    const size_t fault = first_fault(pairing);
+    const Pair *pair = fault == PLAN_NONE ? NULL : pair_at(pairing, fault);
+    if (pair && pair->kinds_clash) {
+        footer_hint(footer, STYLE_BAD, "y is off: \"%s\" (%s in %s) would go into \"%s\" (%s).", pair->name,
+                    kind_name(pair->kind), label_of(pairing, pair->clash_input), pair->under, kind_name(pair->under_kind));
+        footer_key(footer, 't', "treat it as text");
+    } else if (!pairing_is_possible(plan, pairing->layout)) {
+        footer_hint(footer, STYLE_BAD, "y is off: %s has %zu columns, and %s has %zu.",
+                    label_of(pairing, lower_input(pairing)), plan_input(plan, lower_input(pairing))->width,
+                    label_of(pairing, upper_input(pairing)), plan_input(plan, upper_input(pairing))->width);
+        footer_key(footer, 'p', "pad with nulls");
+    } else {
+        if (pair)
+            footer_hint(footer, STYLE_WARN, "The kinds agree, but names cross: \"%s\" would land under \"%s\".",
+                        pair->name, pair->under ? pair->under : "nothing");
+        else
+            footer_hint(footer, STYLE_PLAIN, "The kinds agree %s. Names come from %s.",
+                        workspace_is_settled(pairing->workspace) ? "on all rows" : "so far; the write checks every row",
+                        label_of(pairing, upper_input(pairing)));
+        footer_key(footer, 'y', "accept pairing");
+    }
+    footer_key(footer, 'e', "fix by hand");
+    footer_key(footer, 'b', "match by name");
+    footer_key(footer, PRESS_ESCAPE, "cancel");
+}
+
+static Edit edit_accept(const PairingView *pairing)
+{
+    Recipe *recipe = recipe_copy(pairing->plan->recipe);
+    pairing_accept(pairing->plan, pairing->layout, recipe);
+    return edit_done(recipe, "accept the pairing of %s", label_of(pairing, lower_input(pairing)));
+}
+
+/* Goes back to before the switch to positions, if that was the last step. */
+static void cancel(Workspace *workspace)
+{
+    Document *document = workspace->document;
+    if (document->current > 0 &&
+        recipe_choice(g_array_index(document->steps, Step, document->current - 1).recipe, OPT_BY) == BY_NAME)
+        document_undo(document);
+}
+
+static bool pairing_key(View *view, Key key)
+{
+    PairingView *pairing = (PairingView *)view;
+    Workspace *workspace = pairing->workspace;
+    const Plan *plan = pairing->plan;
+    const size_t fault = first_fault(pairing);
+    const bool is_possible = pairing_is_possible(plan, pairing->layout);
+    const bool clashes = fault != PLAN_NONE && pair_at(pairing, fault)->kinds_clash;
+    if (key.code == 'y' && is_possible)
+        workspace_commit(workspace, edit_accept(pairing));
+    else if (key.code == 't' && clashes)
+        workspace_commit(workspace, edit_type(plan, pair_at(pairing, fault)->column, "text"));
+    else if (key.code == 'p' && !is_possible && !recipe_has(plan->recipe, OPT_PAD))
+        workspace_commit(workspace, edit_option(plan, OPT_PAD, ""));
+    else if (key.code == 'e')
+        workspace_commit(workspace, edit_spell_out_pairing(plan));
+    else if (key.code == 'b')
+        workspace_commit(workspace, edit_match_by(plan, BY_NAME));
+    else if (key.code == PRESS_ESCAPE)
+        cancel(workspace);
+    else
+        key_moves(key_as_motion(key), &pairing->top, pairing->pairs->len, pairing->page);
+    return key.code != PRESS_ESCAPE;
+}
+
+static void pairing_update(View *view)
+{
+    PairingView *pairing = (PairingView *)view;
+    Plan *plan = pairing->workspace->grid.plan;
+    const size_t layout = pairing_layout_due(plan);
+    if (layout == PLAN_NONE) {
+        view_close(view);
+        return;
+    }
+    if (plan == pairing->plan)
+        return;
+    const bool is_new = !pairing->plan || layout != pairing->layout;
+    const bool has_new_rows = is_new || pairing->revision != pairing->workspace->revision;
+    g_clear_pointer(&pairing->plan, plan_unref);
+    g_clear_pointer(&pairing->pairs, g_array_unref);
+    pairing->plan = plan_ref(plan);
+    pairing->revision = pairing->workspace->revision;
+    pairing->layout = layout;
+    pairing->pairs = pairing_of(plan, layout);
+    if (is_new) {
+        app_discard_keys(view->app);
+        app_say_nothing(view->app);
+        tape_release(&pairing->below);
+        pairing->top = 0;
+    }
+    if (has_new_rows) {
+        pairing->must_go_to_fault = true;
+        tape_open(&pairing->above, plan, (Extent){upper_input(pairing), upper_input(pairing) + 1, .show_dropped = true});
+        tape_go_to_end(&pairing->above);
+        tape_open(&pairing->below, plan, (Extent){lower_input(pairing), lower_input(pairing) + 1, .show_dropped = true});
+    }
+}
+
+static void pairing_free(View *view)
+{
+    PairingView *pairing = (PairingView *)view;
+    pairing->workspace->shows_pairing = false;
+    tape_release(&pairing->above);
+    tape_release(&pairing->below);
+    g_clear_pointer(&pairing->plan, plan_unref);
+    g_clear_pointer(&pairing->pairs, g_array_unref);
+    g_free(pairing);
+}
+
+void pairing_open(Workspace *workspace)
+{
+    static const ViewOps ops = {pairing_draw, NULL, pairing_footer, pairing_key, pairing_update, pairing_free};
+    PairingView *pairing = g_new(PairingView, 1);
+    *pairing = (PairingView){{&ops}, workspace};
+    workspace->shows_pairing = true;
+    app_push(workspace->app, &pairing->view);
+}

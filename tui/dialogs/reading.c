@@ -1,0 +1,336 @@
+/* The forms for options of single inputs: how one is read, and which of its rows and columns are taken. */
+#include "tui/dialogs/dialogs.h"
+
+enum { MOST_BINDINGS = 12, MOST_REACHES = 4 };
+
+/* A field that stands for an option. */
+typedef struct {
+    OptionId option;
+    Field *field;
+    char *initial; /* as binding_argument gave it */
+} Binding;
+
+typedef struct {
+    Dialog dialog;
+    const char *step; /* completed by the inputs' names */
+    Binding bindings[MOST_BINDINGS];
+    size_t binding_count;
+    Field *reach;
+    bool *reaches[MOST_REACHES]; /* a set of inputs for each of its choices */
+    char *refusal;               /* of what is typed now, or NULL */
+} InputDialog;
+
+static const Question *question_of(const InputDialog *dialog)
+{
+    return &dialog->dialog.workspace->question;
+}
+
+/* "" for an option that is not set. A choice's first stands for that. */
+static const char *binding_argument(const Binding *binding)
+{
+    const Field *field = binding->field;
+    if (field->kind == FIELD_CHECK)
+        return field->is_checked ? "on" : "";
+    return field->kind == FIELD_CHOICE && field->chosen == 0 ? "" : field_text(field);
+}
+
+/* Several settings of one option are shown as a list with commas. */
+static char *current_argument(const InputDialog *dialog, OptionId option)
+{
+    const Question *question = question_of(dialog);
+    const Recipe *settings = option_get(option)->flags & OPTION_PER_INPUT
+                                 ? question->plan->inputs[question->input].settings
+                                 : question->plan->recipe;
+    GString *text = g_string_new(NULL);
+    RECIPE_EACH(setting, settings, option) {
+        g_autofree char *argument = option_get(option)->takes == TAKES_NAME ? g_strdup(setting->name) : setting_argument(setting);
+        if (!option_repeats(option))
+            g_string_truncate(text, 0);
+        g_string_append_printf(text, "%s%s", text->len ? "," : "", argument ? argument : "on");
+    }
+    return g_string_free(text, false);
+}
+
+static Field *bind_field(InputDialog *dialog, OptionId option, Field *field)
+{
+    g_autofree char *current = current_argument(dialog, option);
+    line_set(&field->line, current, true);
+    field->is_checked = *current;
+    for (size_t i = 0; field->kind == FIELD_CHOICE && *current && i <= field->choices->len; i++) {
+        if (i == field->choices->len)
+            field_add_choice(field, current, NULL);
+        field->chosen = i;
+        if (strcmp(field_text(field), current) == 0)
+            break;
+    }
+    Binding *binding = &dialog->bindings[dialog->binding_count++];
+    *binding = (Binding){option, field};
+    binding->initial = g_strdup(binding_argument(binding));
+    return field;
+}
+
+static void bind_text(InputDialog *dialog, OptionId option, const char *label, const char *help)
+{
+    bind_field(dialog, option, form_add_text(&dialog->dialog.form, label, NULL, help));
+}
+
+static void bind_choice(InputDialog *dialog, OptionId option, const char *label, const char *unset, const char *help)
+{
+    Field *field = form_add(&dialog->dialog.form, FIELD_CHOICE, label, help);
+    const char *const *choices = option_get(option)->choices;
+    if (unset)
+        field_add_choice(field, unset, NULL);
+    for (; *choices; choices++)
+        field_add_choice(field, *choices, NULL);
+    bind_field(dialog, option, field);
+}
+
+static bool parse_binding(const Binding *binding, Recipe *into, Problems *problems)
+{
+    const char *argument = binding_argument(binding);
+    const Setting setting = {binding->option};
+    if (!*argument)
+        return true;
+    if (option_get(binding->option)->takes == TAKES_NAME)
+        return recipe_add_checked(into, (Setting){binding->option, .name = argument}, problems);
+    if (binding->option != OPT_NULL)
+        return recipe_add_argument(into, setting, argument, problems);
+    g_auto(GStrv) texts = g_strsplit(argument, ",", 0);
+    for (char **text = texts; *text; text++)
+        if (**text && !recipe_add_argument(into, setting, *text, problems))
+            return false;
+    return true;
+}
+
+static Edit dialog_edit(const InputDialog *dialog)
+{
+    const Plan *plan = question_of(dialog)->plan;
+    const Reach reach = {plan, dialog->reaches[dialog->reach->chosen]};
+    g_autofree bool *all = inputs_all(plan);
+    g_autoptr(Recipe) recipe = recipe_copy(plan->recipe);
+    g_autoptr(Problems) problems = problems_new();
+    for (size_t i = 0; i < dialog->binding_count; i++) {
+        const Binding *binding = &dialog->bindings[i];
+        const bool is_changed = strcmp(binding_argument(binding), binding->initial) != 0;
+        // What the input has already is given to the others that it is applied to.
+        if (!is_changed && (!*binding->initial || inputs_count(plan, reach.chosen) == 1 || binding->option == OPT_REJECTS))
+            continue;
+        g_autoptr(Recipe) parsed = recipe_new();
+        if (!parse_binding(binding, parsed, problems))
+            return edit_refused("%s", problems_error(problems)->cause);
+        const Reach own = option_get(binding->option)->flags & OPTION_PER_INPUT ? reach : (Reach){plan, all};
+        const bool overrides = recipe_size(parsed) > 0 && !option_repeats(binding->option);
+        (overrides ? scope_clear_own : scope_clear)(recipe, own, binding->option, NULL);
+        for (size_t j = 0; j < recipe_size(parsed); j++)
+            scope_add(recipe, own, *recipe_at(parsed, j));
+    }
+    if (!recipe_check(recipe, problems))
+        return edit_refused("%s", problems_error(problems)->cause);
+    g_autofree char *title = inputs_title(plan, reach.chosen);
+    return edit_done(g_steal_pointer(&recipe), "%s %s", dialog->step, title);
+}
+
+static void changed(Form *form, Field *field G_GNUC_UNUSED)
+{
+    InputDialog *dialog = (InputDialog *)form;
+    g_auto(Edit) edit = dialog_edit(dialog);
+    g_free(dialog->refusal);
+    dialog->refusal = edit.recipe ? NULL : g_strdup(edit.text);
+    workspace_try(dialog->dialog.workspace, &edit);
+}
+
+static void apply(Form *form)
+{
+    dialog_commit((Dialog *)form, dialog_edit((InputDialog *)form));
+}
+
+static void hint(Form *form, Footer *footer)
+{
+    const InputDialog *dialog = (InputDialog *)form;
+    const Problem *error = problems_error(dialog->dialog.workspace->grid.plan->problems);
+    const bool is_new = error && error->topic != TOPIC_ENCODING && !problems_error(question_of(dialog)->plan->problems);
+    g_autofree char *text = is_new ? problem_describe(error) : NULL;
+    if (dialog->refusal || text)
+        footer_hint(footer, STYLE_WARN, "%s", dialog->refusal ? dialog->refusal : text);
+}
+
+static void release(Form *form)
+{
+    InputDialog *dialog = (InputDialog *)form;
+    for (size_t i = 0; i < dialog->binding_count; i++)
+        g_free(dialog->bindings[i].initial);
+    for (size_t i = 0; i < MOST_REACHES; i++)
+        g_free(dialog->reaches[i]);
+    g_free(dialog->refusal);
+    dialog_release(form);
+}
+
+/* Takes `set`. One that is the same as an earlier choice is left out. */
+static void add_reach(InputDialog *dialog, bool *set, const char *description)
+{
+    const Plan *plan = question_of(dialog)->plan;
+    const size_t index = dialog->reach->choices->len;
+    for (size_t i = 0; i < index; i++) {
+        if (memcmp(dialog->reaches[i], set, plan->input_count) == 0) {
+            g_free(set);
+            return;
+        }
+    }
+    g_autofree char *title = inputs_title(plan, set);
+    g_autofree char *text = g_strconcat(index == 0 ? "only " : "all ", title, description, NULL);
+    dialog->reaches[index] = set;
+    field_add_choice(dialog->reach, text, NULL);
+}
+
+static bool *inputs_with_problem(const Plan *plan, const Problem *problem)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < plan->problems->len; i++) {
+        const Problem *other = problems_at(plan->problems, i);
+        if (other->file && other->topic == problem->topic && other->severity == problem->severity)
+            g_hash_table_add(files, other->file);
+    }
+    g_hash_table_add(files, problem->file);
+    bool *set = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        set[i] = g_hash_table_contains(files, plan_input(plan, i)->location->shown);
+    return set;
+}
+
+static void add_reaches(InputDialog *dialog, const Problem *problem)
+{
+    const Question *question = question_of(dialog);
+    const Plan *plan = question->plan;
+    dialog->reach = form_add(&dialog->dialog.form, FIELD_CHOICE, "Apply to", "One answer can serve many files.");
+    add_reach(dialog, inputs_one(plan, question->input), "");
+    if (problem)
+        add_reach(dialog, inputs_with_problem(plan, problem), " with this problem");
+    dialog->reach->chosen = dialog->reach->choices->len - 1;
+    add_reach(dialog, inputs_all(plan), "");
+    if (group_of(plan, question->input) != PLAN_NONE)
+        add_reach(dialog, inputs_of_group(plan, group_of(plan, question->input)), " of this layout");
+}
+
+static InputDialog *dialog_new(Workspace *workspace, const char *step)
+{
+    InputDialog *dialog = g_new0(InputDialog, 1);
+    dialog->dialog.workspace = workspace;
+    dialog->step = step;
+    return dialog;
+}
+
+static void draw_input(Form *form, Rect area)
+{
+    Workspace *workspace = ((Dialog *)form)->workspace;
+    draw_heading(&area, "As it is read", "updates as you type", false);
+    if (workspace->question.input < workspace->grid.plan->input_count)
+        inputs_draw_card(workspace, workspace->question.input, area);
+}
+
+/* Goes to the field that may cure a problem, and tries the likeliest answer. */
+static void propose(InputDialog *dialog, Topic topic)
+{
+    static const struct {
+        Topic topic;
+        OptionId option;
+        const char *answer;
+    } cures[] = {
+        {TOPIC_ENCODING, OPT_ENCODING, "windows-1252"}, {TOPIC_DELIMITER, OPT_DELIMITER},
+        {TOPIC_HEADER, OPT_HEADER_ROW},                 {TOPIC_UNITS_ROW, OPT_SKIP_ROWS, "1"},
+        {TOPIC_TOTALS_ROW, OPT_SKIP_FOOTER, "1"},       {TOPIC_BAD_ROW, OPT_REJECTS, "rejects.csv"},
+        {TOPIC_DATE_ORDER, OPT_DATE_ORDER},             {TOPIC_DECIMAL_MARK, OPT_DECIMAL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cures); i++) {
+        for (size_t j = 0; cures[i].topic == topic && j < dialog->binding_count; j++) {
+            const Binding *binding = &dialog->bindings[j];
+            if (binding->option != cures[i].option)
+                continue;
+            dialog->dialog.form.focus = binding->field;
+            if (cures[i].answer && !*binding->initial)
+                line_set(&binding->field->line, cures[i].answer, true);
+            changed(&dialog->dialog.form, binding->field);
+        }
+    }
+}
+
+void read_dialog_open_for(Workspace *workspace, const Problem *problem)
+{
+    static const FormOps ops = {"apply", apply, changed, .hint = hint, .draw_below = draw_input, .release = release};
+    const Question *question = workspace_ask(workspace);
+    if (problem && problem_input(question->plan, problem) != PLAN_NONE)
+        workspace->question.input = problem_input(question->plan, problem);
+    const Input *input = plan_input(question->plan, question->input);
+    if (input->location->format == &view_format) {
+        workspace_edit_view(workspace, input->location->path);
+        return;
+    }
+    InputDialog *dialog = dialog_new(workspace, "set the read options of");
+    Form *form = &dialog->dialog.form;
+    bind_text(dialog, OPT_ENCODING, "Encoding",
+              "Empty for UTF-8. Look at the accents below; also try latin2, macintosh, utf-16 or shift_jis.");
+    bind_choice(dialog, OPT_DELIMITER, "Separator", "as found", "What stands between the values of a row.");
+    bind_choice(dialog, OPT_QUOTE, "Quote", "\"", "With none, quotes are read as text.");
+    bind_text(dialog, OPT_HEADER_ROW, "Header on line", "Empty to let rowstack find it. Lines above it are skipped.");
+    bind_field(dialog, OPT_NO_HEADER, form_add_check(form, "", "no header: the first row is data", false, NULL));
+    bind_text(dialog, OPT_SKIP_ROWS, "Skip first rows", "How many rows below the header are not data, such as units.");
+    bind_text(dialog, OPT_SKIP_FOOTER, "Skip last rows", "How many rows at the end are not data, such as totals.");
+    bind_text(dialog, OPT_NULL, "Read as null", "Texts that mean no value, with commas between them: NA,n/a");
+    bind_choice(dialog, OPT_DATE_ORDER, "Date order", NULL, "dmy reads 03/04/26 as 3 April, and mdy as March 4.");
+    bind_choice(dialog, OPT_DECIMAL, "Decimal mark", NULL, "With a comma as the mark, 1.234 is over a thousand.");
+    bind_text(dialog, OPT_REJECTS, "Bad rows go to", "A file for the bad rows of all inputs. If empty, one stops the write.");
+    add_reaches(dialog, problem && problem->file ? problem : NULL);
+    form_open(form, workspace->app, &ops, "Read options: %s", input->label);
+    if (problem)
+        propose(dialog, problem->topic);
+}
+
+void read_dialog_open(Workspace *workspace)
+{
+    g_autoptr(Plan) plan = plan_ref(workspace->grid.plan);
+    read_dialog_open_for(workspace, problems_error(plan_input(plan, workspace_input(workspace))->problems));
+}
+
+static void draw_preview(Form *form, Rect area)
+{
+    preview_draw(((Dialog *)form)->workspace, area);
+}
+
+/* A date column goes with a range, so it is only set while there is one. */
+static void filter_changed(Form *form, Field *field)
+{
+    const InputDialog *dialog = (InputDialog *)form;
+    Field *column = dialog->bindings[3].field;
+    bool has_range = false;
+    for (size_t i = 0; i < 3; i++)
+        has_range |= *binding_argument(&dialog->bindings[i]) != '\0';
+    column->chosen = has_range ? MAX(column->chosen, column->choices->len > 1) : field == column ? column->chosen : 0;
+    changed(form, field);
+}
+
+void filter_dialog_open(Workspace *workspace)
+{
+    static const FormOps ops = {"apply", apply, filter_changed, .hint = hint, .draw_below = draw_preview,
+                                .release = release};
+    const Question *question = workspace_ask(workspace);
+    const Plan *plan = question->plan;
+    InputDialog *dialog = dialog_new(workspace, "filter");
+    Form *form = &dialog->dialog.form;
+    bind_text(dialog, OPT_FROM, "From", "The first day to keep: 2026-03-01. A time may follow.");
+    bind_text(dialog, OPT_TO, "To", "The last day to keep, all of it: 2026-03-31.");
+    bind_text(dialog, OPT_LAST, "Or the last", "Counted back from each run: 12h, 7d, 2w, 3mo or 1y.");
+    Field *column = form_add(form, FIELD_CHOICE, "Date column", "Rows with no date there are filtered out.");
+    field_add_choice(column, "none", NULL);
+    for (int wants_dates = 1; wants_dates >= 0; wants_dates--) {
+        for (size_t i = 0; i < plan->column_count; i++) {
+            const Feed *feed = plan_feed(plan, question->input, i);
+            if (feed->kind == FEED_COLUMN && plan->columns[i].role != ROLE_DROPPED &&
+                (facts_majority(&plan_input(plan, question->input)->facts[feed->column]) == FAMILY_DATE) == wants_dates)
+                field_add_choice(column, plan->columns[i].name, wants_dates ? "holds dates" : NULL);
+        }
+    }
+    bind_field(dialog, OPT_DATE_COLUMN, column);
+    bind_text(dialog, OPT_SELECT, "Only columns", "The input's columns to take, with commas between them. Empty for all.");
+    bind_text(dialog, OPT_DROP, "But not", "The input's columns to leave, with commas between them.");
+    add_reaches(dialog, NULL);
+    form_open(form, workspace->app, &ops, "Rows and columns of %s", plan_input(plan, question->input)->label);
+}

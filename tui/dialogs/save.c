@@ -1,0 +1,165 @@
+/* Saving a recipe: where, and the two questions that decide whether it is of use next month. */
+#include "base/text.h"
+#include "job/job.h"
+#include "recipe/yaml.h"
+#include "tui/dialogs/launch.h"
+#include "tui/model/listing.h"
+
+typedef struct {
+    Dialog dialog;
+    Recipe *recipe;
+    char *cron;
+    Form *write_form; /* NULL if nothing is to be written now */
+    char *pattern;    /* that would also pick up later files, or NULL */
+    Field *file, *overwrites, *inputs, *only_new;
+    ModeFields modes;
+} SaveDialog;
+
+/* A pattern for their like, if the inputs are files of one folder with one ending. */
+static char *pattern_for(const Plan *plan)
+{
+    char *pattern = NULL;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        const Location *location = plan_input(plan, i)->location;
+        const size_t folder_size = place_size(location->path);
+        const char *ending = strrchr(location->path + folder_size, '.');
+        g_autofree char *folder = g_strndup(location->path, folder_size);
+        g_autofree char *literal = text_literal_pattern(folder);
+        g_autofree char *own = g_strconcat(literal, "*", ending, NULL);
+        const bool fits = ending && location->format->in_folders && !location->table && !location->spool;
+        if (!fits || (pattern && strcmp(pattern, own) != 0)) {
+            g_free(pattern);
+            return NULL;
+        }
+        if (!pattern)
+            pattern = g_steal_pointer(&own);
+    }
+    return pattern;
+}
+
+static char *suggested_path(const Workspace *workspace, const Recipe *recipe)
+{
+    const char *known = workspace->path ? workspace->path : recipe_text(recipe, OPT_SAVE_RECIPE);
+    if (known || !recipe_has(recipe, OPT_OUTPUT))
+        return g_strdup(known ? known : "stack.yaml");
+    g_autofree char *name = job_name(recipe, NULL);
+    char *ending = strrchr(name, '.');
+    if (ending && ending > name)
+        *ending = '\0';
+    return g_strconcat(g_strdelimit(name, "/", '_'), ".yaml", NULL);
+}
+
+/* Only that ending lets a recipe be told from a table. */
+static char *path_of(const SaveDialog *save)
+{
+    Compression compression;
+    g_autofree char *path = path_expanded(field_text(save->file));
+    return g_strconcat(path, format_of_path(path, &compression) == &view_format ? "" : ".yaml", NULL);
+}
+
+static bool adds_rows(const SaveDialog *save)
+{
+    const WriteMode mode = mode_fields_value(save->modes);
+    return recipe_has(save->recipe, OPT_OUTPUT) && (mode == MODE_APPEND || mode == MODE_UPSERT);
+}
+
+static void changed(Form *form, Field *field)
+{
+    SaveDialog *save = (SaveDialog *)form;
+    save->only_new->is_hidden = !adds_rows(save);
+    if (field != save->file)
+        return;
+    g_autofree char *path = path_of(save);
+    const bool is_own = g_strcmp0(path, save->dialog.workspace->path) == 0;
+    save->overwrites->is_hidden = is_own || !g_file_test(path, G_FILE_TEST_EXISTS);
+    save->overwrites->is_checked = false;
+    field_set_note(save->file, STYLE_WARN, "%s", save->overwrites->is_hidden ? "" : "exists");
+}
+
+/* Says why, and goes to the field. */
+static bool refuses(SaveDialog *save, bool is_wrong, Field *field, const char *why)
+{
+    if (is_wrong) {
+        save->dialog.form.focus = field;
+        app_say(save->dialog.form.view.app, STYLE_WARN, "%s", why);
+    }
+    return is_wrong;
+}
+
+static void apply(Form *form)
+{
+    SaveDialog *save = (SaveDialog *)form;
+    Workspace *workspace = save->dialog.workspace;
+    if (refuses(save, !*field_text(save->file), save->file, "The recipe needs a name.") ||
+        refuses(save, !save->overwrites->is_hidden && !save->overwrites->is_checked, save->overwrites,
+                "That file exists. Space lets it be overwritten; or give another name.") ||
+        refuses(save, save->cron && mode_fields_value(save->modes) == MODE_CREATE, save->modes.mode,
+                "Every later run would stop. Choose what they do with the target."))
+        return;
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Recipe) job = recipe_copy(save->recipe);
+    g_autofree char *path = path_of(save);
+    recipe_remove(job, OPT_ONLY_NEW, NULL);
+    if (!mode_fields_store(save->modes, job, problems)) {
+        app_say_error(workspace->app, problems);
+        return;
+    }
+    // The first write is the same job as the later ones, so that what it loads counts as loaded.
+    if (adds_rows(save) && save->only_new->is_checked)
+        recipe_add(job, (Setting){OPT_ONLY_NEW});
+    if (save->write_form && !recipe_has(job, OPT_NAME)) {
+        g_autofree char *name = job_name(job, path);
+        recipe_add(job, (Setting){OPT_NAME, .value = name});
+    }
+    g_autoptr(Recipe) saved = recipe_copy(job);
+    if (save->inputs->chosen > 0) {
+        recipe_remove(saved, OPT_INPUTS, NULL);
+        recipe_add(saved, (Setting){OPT_INPUTS, .value = save->pattern});
+    }
+    if (!save->write_form)
+        workspace_apply(workspace, job, "decide what later runs do");
+    view_close(save->write_form ? &save->write_form->view : &form->view);
+    launch_open(workspace, (Launch){save->write_form ? job : NULL, saved, path, save->cron});
+}
+
+static void release(Form *form)
+{
+    SaveDialog *save = (SaveDialog *)form;
+    recipe_free(save->recipe);
+    g_free(save->cron);
+    g_free(save->pattern);
+}
+
+void save_dialog_open_before_write(Workspace *workspace, const Recipe *recipe, const char *cron, Form *write_form)
+{
+    static const FormOps save_ops = {"save", apply, changed, .release = release};
+    static const FormOps write_ops = {"save and write", apply, changed, .release = release};
+    const Plan *plan = workspace->grid.plan;
+    SaveDialog *save = g_new(SaveDialog, 1);
+    *save = (SaveDialog){{.workspace = workspace}, recipe_copy(recipe), g_strdup(cron), write_form,
+                         recipe_lists_files(recipe) ? pattern_for(plan) : NULL};
+    Form *form = &save->dialog.form;
+    g_autofree char *path = suggested_path(workspace, recipe);
+    save->file = form_add_text(form, "Save as", path, "rowstack run runs it again; as an input, it is a view.");
+    save->overwrites = form_add_check(form, "", "overwrite it", false, NULL);
+
+    g_autofree char *later = g_strconcat(save->pattern ? save->pattern : "", ", with files that come later", NULL);
+    save->inputs = form_add(form, FIELD_RADIO, "Inputs", "Files named one by one stay the only inputs.");
+    field_add_choice(save->inputs, "just the files that are open", NULL);
+    field_add_choice(save->inputs, later, NULL);
+    save->inputs->is_hidden = !save->pattern;
+
+    save->modes = mode_fields_add(form, "Later runs", plan);
+    save->modes.mode->help = "What a later run does when it finds the target there.";
+    // A write that is about to change an existing target has answered that already.
+    save->modes.mode->is_hidden = !recipe_has(recipe, OPT_OUTPUT) || (write_form && !recipe_runs_once(recipe));
+    save->only_new = form_add_check(form, "", "skip files that were loaded before",
+                                    recipe_has(recipe, OPT_ONLY_NEW) || cron, "Otherwise each run adds all rows again.");
+    form_open(form, workspace->app, write_form ? &write_ops : &save_ops, "Save the recipe");
+    changed(form, save->file);
+}
+
+void save_dialog_open(Workspace *workspace)
+{
+    save_dialog_open_before_write(workspace, workspace->grid.plan->recipe, NULL, NULL);
+}

@@ -1,0 +1,349 @@
+/* The write dialog. What is typed is tried on the document, so that the plan and the target have their say. */
+#include "base/text.h"
+#include "job/job.h"
+#include "job/schedule.h"
+#include "report/summary.h"
+#include "tui/dialogs/launch.h"
+#include "tui/model/listing.h"
+
+enum { TYPING_PAUSE_MS = 120, VERB_WIDTH = 9 };
+
+static const WriteMode modes[] = {MODE_CREATE, MODE_REPLACE, MODE_TRUNCATE, MODE_APPEND, MODE_UPSERT};
+
+/* The choices of the format field: by the ending, then those of --format, then this. */
+static const char for_excel[] = "csv for Excel";
+
+typedef struct {
+    Dialog dialog;
+    Field *target, *browse, *add_columns, *format, *saves, *name, *every, *at;
+    ModeFields modes;
+    char *first_target, *seen_target; /* the field's text when it opened, and at the last update */
+    int64_t try_at;                   /* 0 once the fields as they stand have been tried */
+    bool is_submitted;                /* Enter came before the answer */
+    Problems *problems;               /* with what is typed */
+    Plan *summed_up;                  /* the plan that `changes` describes */
+    GArray *changes;
+} WriteDialog;
+
+ModeFields mode_fields_add(Form *form, const char *label, const Plan *plan)
+{
+    ModeFields fields = {form_add(form, FIELD_RADIO, label, "Whatever you choose, a write that fails changes nothing.")};
+    field_add_choice(fields.mode, "stop", NULL);
+    field_add_choice(fields.mode, "replace it", "drop and create");
+    field_add_choice(fields.mode, "keep its header, new rows", "truncate and insert");
+    field_add_choice(fields.mode, "add rows at the end", "append");
+    field_add_choice(fields.mode, "update by key", "upsert");
+    fields.key = form_attach(form, fields.mode, FIELD_TEXT);
+    g_autoptr(GString) key = g_string_new(NULL);
+    RECIPE_EACH(setting, plan->recipe, OPT_KEY) {
+        g_autofree char *name = setting_argument(setting);
+        g_string_append_printf(key, "%s%s", key->len ? "," : "", name);
+    }
+    g_autofree char *first = plan->width > 0 ? name_escape(plan->columns[0].name) : NULL;
+    line_set(&fields.key->line, key->len ? key->str : first, true);
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++)
+        if ((int)modes[i] == recipe_choice(plan->recipe, OPT_MODE))
+            fields.mode->chosen = i;
+    return fields;
+}
+
+WriteMode mode_fields_value(ModeFields fields)
+{
+    return modes[fields.mode->chosen];
+}
+
+bool mode_fields_store(ModeFields fields, Recipe *recipe, Problems *problems)
+{
+    const WriteMode mode = mode_fields_value(fields);
+    recipe_remove(recipe, OPT_MODE, NULL);
+    recipe_remove(recipe, OPT_KEY, NULL);
+    if (mode != MODE_CREATE)
+        recipe_add(recipe, (Setting){OPT_MODE, .value = option_get(OPT_MODE)->choices[mode]});
+    if (mode != MODE_APPEND && mode != MODE_UPSERT)
+        recipe_remove(recipe, OPT_ONLY_NEW, NULL);
+    return mode != MODE_UPSERT || recipe_add_argument(recipe, (Setting){OPT_KEY}, field_text(fields.key), problems);
+}
+
+static void set_option(Recipe *recipe, OptionId option, bool is_set, const char *value)
+{
+    recipe_remove(recipe, option, NULL);
+    if (is_set)
+        recipe_add(recipe, (Setting){option, .value = value});
+}
+
+static bool keeps_columns(WriteMode mode)
+{
+    return mode != MODE_CREATE && mode != MODE_REPLACE;
+}
+
+/* NULL, with an error, if the fields make no sense. */
+static Recipe *recipe_of(const WriteDialog *write, Problems *problems)
+{
+    g_autoptr(Recipe) recipe = recipe_copy(document_recipe(write->dialog.workspace->document));
+    const char *target = field_text(write->target), *format = field_text(write->format);
+    g_autofree char *path = path_expanded(target);
+    if (!*target || strcmp(target, "-") == 0) {
+        problems_fail(problems, NULL, "name a file or table to write");
+        return NULL;
+    }
+    // The recipe's own may hold a password that is not shown.
+    if (!recipe_has(recipe, OPT_OUTPUT) || strcmp(target, write->first_target) != 0)
+        set_option(recipe, OPT_OUTPUT, true, path);
+    const bool is_for_excel = strcmp(format, for_excel) == 0;
+    set_option(recipe, OPT_EXCEL, is_for_excel, NULL);
+    set_option(recipe, OPT_FORMAT, write->format->chosen > 0 && !is_for_excel, format);
+    set_option(recipe, OPT_ADD_COLUMNS,
+               write->add_columns->is_checked && keeps_columns(mode_fields_value(write->modes)), NULL);
+    set_option(recipe, OPT_NAME, *field_text(write->name), field_text(write->name));
+    const bool is_sound = mode_fields_store(write->modes, recipe, problems) && recipe_check(recipe, problems);
+    return is_sound ? g_steal_pointer(&recipe) : NULL;
+}
+
+static void try_fields(WriteDialog *write)
+{
+    g_ptr_array_set_size(write->problems, 0);
+    g_auto(Edit) edit = {recipe_of(write, write->problems)};
+    workspace_try(write->dialog.workspace, &edit);
+    write->try_at = 0;
+}
+
+static bool has_answer(const WriteDialog *write)
+{
+    return !write->try_at && write->dialog.workspace->document->stage > STAGE_SAMPLING;
+}
+
+static const Destination *destination_of(const WriteDialog *write)
+{
+    const bool is_known = has_answer(write) && !problems_error(write->problems);
+    return is_known ? write->dialog.workspace->grid.plan->survey->destination : NULL;
+}
+
+static bool must_choose_mode(const WriteDialog *write)
+{
+    const Destination *destination = destination_of(write);
+    return destination && destination->exists && destination->mode == MODE_CREATE;
+}
+
+/* Why Enter is off, or NULL. The caller frees it. */
+static char *obstacle_of(const WriteDialog *write)
+{
+    const Document *document = write->dialog.workspace->document;
+    const Destination *destination = destination_of(write);
+    if (!has_answer(write))
+        return NULL;
+    if (must_choose_mode(write))
+        return g_strdup_printf("%s exists. Choose what to do with it, or another name.", destination->location->shown);
+    if (destination && destination->is_stream)
+        return g_strdup("a job needs a file or table. For a pipe or device, S gives the command line.");
+    const Problem *error = problems_error(write->problems);
+    error = error ? error : problems_error(document->target_problems);
+    error = error ? error : problems_error(document->plan->problems);
+    return error ? problem_describe(error) : NULL;
+}
+
+static void submit(WriteDialog *write)
+{
+    Form *form = &write->dialog.form;
+    Workspace *workspace = write->dialog.workspace;
+    g_autofree char *obstacle = obstacle_of(write);
+    write->is_submitted = false;
+    if (obstacle) {
+        app_say(workspace->app, STYLE_BAD, "Not written: %s", obstacle);
+        form->focus = must_choose_mode(write) ? write->modes.mode : form->focus;
+        return;
+    }
+    g_autoptr(Problems) problems = problems_new();
+    const char *at = write->at->is_hidden || !*field_text(write->at) ? NULL : field_text(write->at);
+    g_autofree char *cron =
+        write->every->chosen > 0 ? schedule_expression(field_text(write->every), at, NULL, problems) : NULL;
+    g_autoptr(Recipe) recipe = recipe_copy(workspace->grid.plan->recipe);
+    if (problems_error(problems)) {
+        app_say_error(workspace->app, problems);
+    } else if (write->saves->is_checked) {
+        save_dialog_open_before_write(workspace, recipe, cron, form);
+    } else {
+        view_close(&form->view);
+        launch_open(workspace, (Launch){recipe});
+    }
+}
+
+static void apply(Form *form)
+{
+    ((WriteDialog *)form)->is_submitted = true;
+}
+
+static void changed(Form *form, Field *field)
+{
+    WriteDialog *write = (WriteDialog *)form;
+    write->is_submitted = false;
+    if (field == write->browse) {
+        form->focus = write->target;
+        target_browser_open(write->dialog.workspace, write->target);
+    } else if (field != write->target && field != write->every && field != write->at && field != write->saves) {
+        write->try_at = g_get_monotonic_time();
+    }
+}
+
+static void describe_target(WriteDialog *write)
+{
+    const Destination *destination = destination_of(write);
+    const Input *current = write->dialog.workspace->grid.plan->survey->target;
+    g_autofree char *rows = destination && current ? input_rows(current) : NULL;
+    if (!destination)
+        field_set_note(write->target, STYLE_DIM, "%s", "");
+    else if (destination->exists)
+        field_set_note(write->target, STYLE_WARN, "exists%s%s", rows ? ": " : "", rows ? rows : "");
+    else
+        field_set_note(write->target, STYLE_GOOD, "new");
+    field_set_note(write->format, STYLE_DIM, "%s",
+                   destination && write->format->chosen == 0 ? destination->location->format->name : "");
+    g_autofree char *name = job_name(write->dialog.workspace->grid.plan->recipe, write->dialog.workspace->path);
+    field_set_note(write->name, STYLE_DIM, "%s", destination && !*field_text(write->name) ? name : "");
+    if (destination)
+        write->modes.mode->is_hidden = !destination->exists && destination->mode == MODE_CREATE;
+}
+
+static void update(Form *form)
+{
+    WriteDialog *write = (WriteDialog *)form;
+    const char *target = field_text(write->target);
+    const int64_t now = g_get_monotonic_time();
+    if (strcmp(target, write->seen_target) != 0) {
+        g_free(write->seen_target);
+        write->seen_target = g_strdup(target);
+        write->try_at = now + TYPING_PAUSE_MS * G_TIME_SPAN_MILLISECOND;
+        write->modes.mode->chosen = 0; // Leave to replace one file is no leave to replace another.
+    }
+    // Half an address may be that of another server.
+    const bool may_try = write->is_submitted || form->focus != write->target || !path_is_url(target);
+    if (write->try_at && may_try && (write->try_at <= now || write->is_submitted))
+        try_fields(write);
+    else if (write->try_at && may_try)
+        app_wake_in(form->view.app, TYPING_PAUSE_MS);
+    describe_target(write);
+    write->add_columns->is_hidden = !keeps_columns(mode_fields_value(write->modes));
+    write->at->is_hidden = write->every->chosen < 3;
+    write->saves->is_checked |= write->every->chosen > 0;
+    if (write->is_submitted && has_answer(write))
+        submit(write);
+}
+
+static void hint(Form *form, Footer *footer)
+{
+    const WriteDialog *write = (WriteDialog *)form;
+    g_autofree char *obstacle = obstacle_of(write);
+    if (obstacle)
+        footer_hint(footer, STYLE_WARN, "Enter is off: %s", obstacle);
+    else if (write->is_submitted)
+        footer_hint(footer, STYLE_PLAIN, "Looking at the target%s", glyph(GLYPH_CUT));
+}
+
+/* An earlier output in a folder of inputs becomes one of them, once it is no longer the target. */
+static void draw_newcomers(const WriteDialog *write, Rect *area)
+{
+    const Plan *seen = write->dialog.workspace->question.plan, *plan = write->summed_up;
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < seen->input_count; i++)
+        g_hash_table_add(known, plan_input(seen, i)->location->shown);
+    g_autofree bool *is_new = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        is_new[i] = !g_hash_table_contains(known, plan_input(plan, i)->location->shown);
+    if (inputs_count(plan, is_new) > 0) {
+        g_autofree char *title = inputs_title(plan, is_new);
+        Pen pen = pen_at(rect_take_top(area, 1), 0);
+        pen_printf(&pen, STYLE_BAD | STYLE_BOLD, "! This also reads %s, new among the inputs.", title);
+    }
+}
+
+static void draw_summary(Form *form, Rect area)
+{
+    WriteDialog *write = (WriteDialog *)form;
+    Plan *plan = write->dialog.workspace->grid.plan;
+    if (write->summed_up != plan) {
+        g_clear_pointer(&write->summed_up, plan_unref);
+        g_clear_pointer(&write->changes, g_array_unref);
+        write->summed_up = plan_ref(plan);
+        write->changes = report_changes(plan);
+    }
+    g_autofree char *size = report_size_line(plan);
+    draw_heading(&area, "What will happen", NULL, false);
+    area = rect_inset(area, 2, 0);
+    draw_paragraph(&area, STYLE_BOLD, size);
+    draw_newcomers(write, &area);
+    int width = 0;
+    for (guint i = 0; i < write->changes->len; i++)
+        width = MAX(width, text_width(g_array_index(write->changes, Change, i).what) + 2);
+    for (guint i = 0; i < write->changes->len && area.height > 0; i++) {
+        const Change *change = &g_array_index(write->changes, Change, i);
+        Pen pen = pen_at(rect_take_top(&area, 1), 0);
+        if (area.height == 0 && i + 1 < write->changes->len) {
+            pen_printf(&pen, STYLE_DIM, "and %u more", write->changes->len - i);
+            break;
+        }
+        pen_cell(&pen, VERB_WIDTH, ALIGN_LEFT, strcmp(change->verb, "missing") == 0 ? STYLE_WARN : STYLE_GOOD, change->verb);
+        pen_cell(&pen, MIN(width, area.width * 3 / 5), ALIGN_LEFT, STYLE_PLAIN, change->what);
+        pen_printf(&pen, STYLE_DIM, " %s", change->where);
+    }
+}
+
+static void release(Form *form)
+{
+    WriteDialog *write = (WriteDialog *)form;
+    g_free(write->first_target);
+    g_free(write->seen_target);
+    problems_free(write->problems);
+    g_clear_pointer(&write->summed_up, plan_unref);
+    g_clear_pointer(&write->changes, g_array_unref);
+    dialog_release(form);
+}
+
+static void add_fields(WriteDialog *write, const Plan *plan)
+{
+    static const char *const periods[] = {"once", "15m", "hourly", "daily", "weekly", "monthly"};
+    Form *form = &write->dialog.form;
+    const Recipe *recipe = plan->recipe;
+    write->target = form_add_text(form, "Write to", write->first_target,
+                                  "A .csv .tsv .jsonl .parquet or .xlsx file, folder/, x.db::table or postgresql://");
+    write->modes = mode_fields_add(form, "If it exists", plan);
+    write->modes.mode->is_hidden = write->modes.mode->chosen == 0;
+    write->add_columns = form_add_check(form, "", "let it gain columns", recipe_has(recipe, OPT_ADD_COLUMNS),
+                                        "Otherwise a column that the target lacks stops the write.");
+    write->browse = form_add(form, FIELD_BUTTON, "", "Look through folders, sheets and tables.");
+    field_add_choice(write->browse, "browse", NULL);
+
+    write->format = form_add(form, FIELD_CHOICE, "Format", "For Excel adds a byte-order mark, and keeps =1+1 as text.");
+    field_add_choice(write->format, "by its ending", NULL);
+    for (const char *const *format = option_get(OPT_FORMAT)->choices; *format; format++)
+        field_add_choice(write->format, *format, NULL);
+    field_add_choice(write->format, for_excel, NULL);
+    write->format->chosen = recipe_has(recipe, OPT_EXCEL)    ? write->format->choices->len - 1
+                            : recipe_has(recipe, OPT_FORMAT) ? (size_t)recipe_choice(recipe, OPT_FORMAT) + 1
+                                                             : 0;
+    write->saves = form_add_check(form, "Recipe", "also save one, to run this again", recipe_has(recipe, OPT_SAVE_RECIPE),
+                                  "A recipe keeps every decision, for rowstack run or for cron.");
+    write->name = form_add_text(form, "Job name", recipe_text(recipe, OPT_NAME), "What the list of jobs (4) calls it.");
+    write->every = form_add(form, FIELD_CHOICE, "Run", "It runs now. A period adds it to your crontab too, with a recipe.");
+    for (size_t i = 0; i < G_N_ELEMENTS(periods); i++)
+        field_add_choice(write->every, periods[i], NULL);
+    write->at = form_add_text(form, "At", "02:00", "The time of day.");
+}
+
+void write_dialog_open(Workspace *workspace)
+{
+    static const FormOps ops = {"write", apply, changed, update, hint, draw_summary, release};
+    const Plan *plan = workspace_ask(workspace)->plan;
+    if (pairing_layout_due(plan) != PLAN_NONE) {
+        pairing_open(workspace);
+        return;
+    }
+    const Setting *output = recipe_find(plan->recipe, OPT_OUTPUT);
+    g_autofree char *path = output ? setting_path(output) : g_strdup("stacked.csv");
+    WriteDialog *write = g_new0(WriteDialog, 1);
+    write->dialog.workspace = workspace;
+    write->first_target = path_without_password(path);
+    write->seen_target = g_strdup(write->first_target);
+    write->try_at = g_get_monotonic_time();
+    write->problems = problems_new();
+    add_fields(write, plan);
+    form_open(&write->dialog.form, workspace->app, &ops, "Write");
+}

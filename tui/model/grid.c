@@ -1,0 +1,320 @@
+#include "tui/model/grid.h"
+
+#include "base/text.h"
+
+enum { WIDE_COLUMNS = 40 };
+
+size_t grid_column(const Grid *grid)
+{
+    const bool is_column = grid->cursor < grid->lines->len && grid_line(grid, grid->cursor)->kind == LINE_COLUMN;
+    return is_column ? grid_line(grid, grid->cursor)->index : PLAN_NONE;
+}
+
+const Problem *grid_problem(const Grid *grid)
+{
+    const bool is_problem = grid->cursor < grid->lines->len && grid_line(grid, grid->cursor)->kind == LINE_PROBLEM;
+    return is_problem ? problems_at(grid->problems, grid_line(grid, grid->cursor)->index) : NULL;
+}
+
+static bool differs(const Plan *plan, size_t column)
+{
+    const PlanColumn *about = &plan->columns[column];
+    bool is_lacking = false;
+    for (size_t layout = 0; layout < plan->layout_count; layout++)
+        is_lacking |= !source_name(plan, plan->layouts[layout].first_input, column);
+    return is_lacking || about->concerns || about->mapped || about->typed || about->role != ROLE_OUTPUT;
+}
+
+bool grid_is_folded(const Grid *grid)
+{
+    if (grid->folding != FOLD_IF_WIDE)
+        return grid->folding == FOLD_ALWAYS;
+    return grid->plan->column_count > WIDE_COLUMNS && grid->plan->layout_count > 1;
+}
+
+static bool holds_search(const Grid *grid, const char *name)
+{
+    g_autofree char *folded = name ? text_fold(name) : NULL;
+    return folded && strstr(folded, grid->search);
+}
+
+static bool matches_search(const Grid *grid, size_t column)
+{
+    const Plan *plan = grid->plan;
+    bool matches = holds_search(grid, plan->columns[column].name);
+    for (size_t group = 0; !matches && plan->columns[column].mapped && group < group_count(plan); group++)
+        matches = holds_search(grid, source_name(plan, group_first_input(plan, group), column));
+    return matches;
+}
+
+/* Columns that are not in the output stand where their input has them, and a likely twin below its partner. */
+static GQueue order_for_view(const Plan *plan)
+{
+    GQueue order = G_QUEUE_INIT;
+    g_autofree GList **links = g_new0(GList *, plan->column_count + 1);
+    for (size_t column = 0; column < plan->column_count; column++) {
+        g_queue_push_tail(&order, GSIZE_TO_POINTER(column));
+        links[column] = order.tail;
+    }
+    for (size_t layout = plan->layout_count; plan->width < plan->column_count && layout-- > 0;) {
+        const size_t input = plan->layouts[layout].first_input;
+        g_autofree GList **own = g_new0(GList *, plan_input(plan, input)->width + 1);
+        for (size_t column = 0; column < plan->column_count; column++)
+            if (source_name(plan, input, column))
+                own[plan_feed(plan, input, column)->column] = links[column];
+        GList *previous = NULL;
+        for (size_t i = 0; i < plan_input(plan, input)->width; previous = own[i] ? own[i] : previous, i++) {
+            if (own[i] && GPOINTER_TO_SIZE(own[i]->data) >= plan->width) {
+                g_queue_unlink(&order, own[i]);
+                g_queue_insert_after_link(&order, previous, own[i]);
+            }
+        }
+    }
+    for (guint i = 0; i < plan->suggestions->len; i++) {
+        const Suggestion *suggestion = &g_array_index(plan->suggestions, Suggestion, i);
+        g_queue_unlink(&order, links[suggestion->from]);
+        g_queue_insert_after_link(&order, links[suggestion->into], links[suggestion->from]);
+    }
+    return order;
+}
+
+static void add_line(Grid *grid, LineKind kind, size_t index)
+{
+    GArray *lines = grid->lines;
+    const GridLine line = {kind, index};
+    if (kind == LINE_FOLD && lines->len > 0 && grid_line(grid, lines->len - 1)->kind == LINE_FOLD)
+        g_array_index(lines, GridLine, lines->len - 1).index += index;
+    else
+        g_array_append_val(lines, line);
+}
+
+static void step_off_fold(Grid *grid, bool forward)
+{
+    const size_t count = grid->lines->len;
+    grid->cursor = MIN(grid->cursor, count > 0 ? count - 1 : 0);
+    if (count > 1 && grid_line(grid, grid->cursor)->kind == LINE_FOLD)
+        grid->cursor = grid->cursor == 0 || (forward && grid->cursor + 1 < count) ? grid->cursor + 1 : grid->cursor - 1;
+}
+
+/* Puts the cursor on `wanted` if that is a column and is shown. */
+static void lay_out(Grid *grid, size_t wanted)
+{
+    const Plan *plan = grid->plan;
+    g_array_set_size(grid->lines, 0);
+    grid->shown_columns = 0;
+    for (size_t i = 0; !grid->search && i < grid->problems->len; i++)
+        add_line(grid, LINE_PROBLEM, i);
+    GQueue order = order_for_view(plan);
+    for (const GList *link = order.head; link; link = link->next) {
+        const size_t column = GPOINTER_TO_SIZE(link->data);
+        if (grid->search && !matches_search(grid, column))
+            continue;
+        if (!grid->search && column != wanted && grid_is_folded(grid) && !differs(plan, column)) {
+            add_line(grid, LINE_FOLD, 1);
+            continue;
+        }
+        grid->cursor = column == wanted ? grid->lines->len : grid->cursor;
+        grid->shown_columns++;
+        add_line(grid, LINE_COLUMN, column);
+    }
+    g_queue_clear(&order);
+    step_off_fold(grid, true);
+}
+
+static bool is_shown_by_column(const Plan *plan, const Problem *problem)
+{
+    const bool is_concern = problem->topic == TOPIC_MISSING || problem->topic == TOPIC_TWIN ||
+                            problem->topic == TOPIC_KINDS || problem->topic == TOPIC_DATE_ORDER ||
+                            problem->topic == TOPIC_DECIMAL_MARK;
+    const size_t column = is_concern && problem->column ? plan_find_column(plan, problem->column) : PLAN_NONE;
+    return column != PLAN_NONE && plan->columns[column].concerns;
+}
+
+static Problems *problems_for_lines(const Plan *plan)
+{
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    for (size_t i = 0; plan->input_count + plan->survey->problems->len > 0 && i < plan->problems->len; i++) {
+        Problem *problem = problems_at(plan->problems, i);
+        if (problem->severity > SEVERITY_NOTE && !is_shown_by_column(plan, problem))
+            g_ptr_array_add(wanted, problem);
+    }
+    Problems *grouped = problems_group(wanted);
+    for (guint i = 0, errors = 0; i < grouped->len; i++)
+        if (problems_at(grouped, i)->severity == SEVERITY_ERROR)
+            g_ptr_array_insert(grouped, (gint)errors++, g_ptr_array_steal_index(grouped, i));
+    return grouped;
+}
+
+static size_t same_column(const Plan *plan, const PlanColumn *old)
+{
+    size_t found = PLAN_NONE;
+    for (size_t column = 0; column < plan->column_count; column++)
+        if (strcmp(plan->columns[column].name, old->name) == 0 &&
+            (found == PLAN_NONE || plan->columns[column].role == old->role))
+            found = column;
+    return found;
+}
+
+void grid_set_plan(Grid *grid, Plan *plan)
+{
+    if (!grid->lines)
+        *grid = (Grid){.lines = g_array_new(false, false, sizeof(GridLine)),
+                       .group = PLAN_NONE,
+                       .marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_autoptr(Plan) old = grid->plan;
+    const size_t column = grid_column(grid);
+    grid->plan = plan_ref(plan);
+    problems_free(grid->problems);
+    grid->problems = problems_for_lines(plan);
+    if (grid->group >= group_count(plan) || !grid->is_moved)
+        grid->group = PLAN_NONE;
+    if (grid->is_moved) {
+        lay_out(grid, column == PLAN_NONE ? PLAN_NONE : same_column(plan, &old->columns[column]));
+        return;
+    }
+    grid->cursor = SIZE_MAX;
+    lay_out(grid, PLAN_NONE);
+    if (!grid_go_to_check(grid, true))
+        grid_go_to_line(grid, 0);
+    grid->is_moved = false;
+}
+
+void grid_release(Grid *grid)
+{
+    plan_unref(grid->plan);
+    problems_free(grid->problems);
+    g_array_unref(grid->lines);
+    g_hash_table_unref(grid->marks);
+    g_free(grid->search);
+}
+
+void grid_go_to_line(Grid *grid, size_t line)
+{
+    const bool forward = line >= grid->cursor;
+    grid->cursor = line;
+    grid->is_moved = true;
+    step_off_fold(grid, forward);
+}
+
+void grid_go_to_column(Grid *grid, size_t column)
+{
+    if (column == PLAN_NONE)
+        return;
+    if (grid->search && !matches_search(grid, column))
+        g_clear_pointer(&grid->search, g_free);
+    grid->is_moved = true;
+    lay_out(grid, column);
+}
+
+/* What a twin's partner lacks is settled with the twin. */
+static bool needs_check(const Plan *plan, size_t column)
+{
+    const PlanColumn *about = &plan->columns[column];
+    if (about->concerns & CONCERN_TWIN)
+        return true;
+    const unsigned own = about->concerns & ~(suggestion_about(plan, column) ? CONCERN_MISSING : 0U);
+    return own && about->role == ROLE_OUTPUT;
+}
+
+size_t grid_check_count(const Grid *grid)
+{
+    size_t count = grid->problems->len;
+    for (size_t column = 0; column < grid->plan->column_count; column++)
+        count += needs_check(grid->plan, column);
+    return count;
+}
+
+bool grid_go_to_check(Grid *grid, bool forward)
+{
+    if (grid->search && grid_check_count(grid) > 0)
+        grid_search(grid, "");
+    const size_t count = grid->lines->len;
+    for (size_t step = 1; step <= count; step++) {
+        const size_t index = (grid->cursor + (forward ? step : count - step)) % count;
+        const GridLine *line = grid_line(grid, index);
+        if (line->kind == LINE_PROBLEM || (line->kind == LINE_COLUMN && needs_check(grid->plan, line->index))) {
+            grid_go_to_line(grid, index);
+            grid->group = line->kind == LINE_COLUMN ? group_of_concern(grid->plan, line->index) : PLAN_NONE;
+            return true;
+        }
+    }
+    return false;
+}
+
+void grid_toggle_folding(Grid *grid)
+{
+    grid->folding = grid_is_folded(grid) ? FOLD_NEVER : FOLD_ALWAYS;
+    const size_t column = grid_column(grid);
+    const bool stays = column != PLAN_NONE && (grid->folding == FOLD_NEVER || differs(grid->plan, column));
+    lay_out(grid, stays ? column : PLAN_NONE);
+}
+
+void grid_search(Grid *grid, const char *text)
+{
+    const size_t column = grid_column(grid);
+    g_free(grid->search);
+    grid->search = *text ? text_fold(text) : NULL;
+    grid->cursor = 0;
+    grid->is_moved = true;
+    lay_out(grid, *text ? PLAN_NONE : column);
+}
+
+bool grid_is_marked(const Grid *grid, size_t column)
+{
+    return g_hash_table_contains(grid->marks, grid->plan->columns[column].name);
+}
+
+void grid_toggle_mark(Grid *grid, size_t column)
+{
+    const char *name = grid->plan->columns[column].name;
+    if (!g_hash_table_remove(grid->marks, name))
+        g_hash_table_add(grid->marks, g_strdup(name));
+}
+
+bool *grid_selection(const Grid *grid)
+{
+    bool *selected = g_new0(bool, grid->plan->column_count + 1), any = false;
+    for (size_t column = 0; column < grid->plan->column_count; column++) {
+        selected[column] = grid_is_marked(grid, column);
+        any |= selected[column];
+    }
+    if (!any && grid_column(grid) != PLAN_NONE)
+        selected[grid_column(grid)] = true;
+    return selected;
+}
+
+/* On a tie, the one that comes first. */
+static Kind usual_kind(const Plan *plan, size_t column)
+{
+    size_t counts[FAMILY_TEXT + 1] = {0};
+    Kind usual = KIND_EMPTY;
+    for (size_t input = 0; input < plan->input_count; input++) {
+        const Kind kind = source_name(plan, input, column) ? plan_feed(plan, input, column)->holds : KIND_EMPTY;
+        if (kind != KIND_EMPTY && ++counts[kind_family(kind)] > counts[kind_family(usual)])
+            usual = kind;
+    }
+    return usual;
+}
+
+bool *inputs_of_odd_kind(const Plan *plan, size_t column, Kind *usual)
+{
+    bool *odd = inputs_all(plan);
+    const bool clashes = plan->columns[column].concerns & CONCERN_KINDS;
+    *usual = clashes ? usual_kind(plan, column) : plan->columns[column].type.kind;
+    for (size_t input = 0; input < plan->input_count; input++)
+        odd[input] =
+            clashes && source_name(plan, input, column) && !kinds_pair(*usual, plan_feed(plan, input, column)->holds);
+    return odd;
+}
+
+size_t group_of_concern(const Plan *plan, size_t column)
+{
+    const unsigned concerns = plan->columns[column].concerns;
+    if (concerns & CONCERN_TWIN || !(concerns & (CONCERN_KINDS | CONCERN_MISSING)))
+        return PLAN_NONE;
+    Kind usual;
+    g_autofree bool *inputs =
+        concerns & CONCERN_KINDS ? inputs_of_odd_kind(plan, column, &usual) : inputs_lacking(plan, column, true);
+    const size_t first = inputs_first(plan, inputs);
+    return first == PLAN_NONE ? PLAN_NONE : group_of(plan, first);
+}

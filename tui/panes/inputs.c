@@ -1,0 +1,268 @@
+#include "base/text.h"
+#include "tui/panes/panes.h"
+
+enum { MOST_CARDS = 32, LEAST_CARD_HEIGHT = 4, OPEN_CARD_HEIGHT = 7, LEAST_CARD_WIDTH = 24, ROOMY_TITLE = 70 };
+
+typedef struct {
+    Input *input; /* as it was when the tape was opened */
+    Tape tape;
+} Card;
+
+static void card_free(gpointer data)
+{
+    Card *card = data;
+    g_clear_pointer(&card->input, input_unref);
+    tape_release(&card->tape);
+    g_free(card);
+}
+
+void inputs_release(InputsPane *pane)
+{
+    g_clear_pointer(&pane->cards, g_hash_table_unref);
+    g_clear_pointer(&pane->marks, g_hash_table_unref);
+}
+
+static Tape *tape_of(Workspace *workspace, size_t index)
+{
+    InputsPane *pane = &workspace->inputs;
+    Plan *plan = workspace->grid.plan;
+    if (!pane->cards)
+        pane->cards = g_hash_table_new_full(NULL, NULL, NULL, card_free);
+    Card *card = g_hash_table_lookup(pane->cards, GSIZE_TO_POINTER(index));
+    if (!card) {
+        if (g_hash_table_size(pane->cards) >= MOST_CARDS)
+            g_hash_table_remove_all(pane->cards);
+        card = g_new0(Card, 1);
+        g_hash_table_insert(pane->cards, GSIZE_TO_POINTER(index), card);
+    }
+    if (card->input != plan_input(plan, index)) {
+        if (card->input && strcmp(card->input->location->shown, plan_input(plan, index)->location->shown) != 0)
+            tape_release(&card->tape);
+        g_clear_pointer(&card->input, input_unref);
+        card->input = input_ref(plan_input(plan, index));
+        tape_open(&card->tape, plan, (Extent){index, index + 1, .raw = true});
+    }
+    return &card->tape;
+}
+
+static bool is_marked(const Workspace *workspace, size_t input)
+{
+    GHashTable *marks = workspace->inputs.marks;
+    return marks && g_hash_table_contains(marks, plan_input(workspace->grid.plan, input)->location->shown);
+}
+
+void inputs_toggle_mark(Workspace *workspace)
+{
+    InputsPane *pane = &workspace->inputs;
+    const char *shown = plan_input(workspace->grid.plan, pane->cursor)->location->shown;
+    if (!pane->marks)
+        pane->marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!g_hash_table_remove(pane->marks, shown))
+        g_hash_table_add(pane->marks, g_strdup(shown));
+}
+
+bool *inputs_selection(const Workspace *workspace)
+{
+    const Plan *plan = workspace->grid.plan;
+    bool *selected = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        selected[i] = is_marked(workspace, i);
+    selected[workspace->inputs.cursor] |= inputs_count(plan, selected) == 0;
+    return selected;
+}
+
+/* "utf-8, comma, header on line 1" */
+static char *describe_reading(const Input *input)
+{
+    static const char separators[] = ",;\t| ";
+    const char delimiter = input->shape.dialect.delimiter;
+    const char *encoding = recipe_text(input->settings, OPT_ENCODING);
+    const char *named = delimiter ? strchr(separators, delimiter) : NULL;
+    GString *text = g_string_new(!delimiter ? input->location->format->name : encoding ? encoding : "utf-8");
+    if (named)
+        g_string_append_printf(text, ", %s", option_get(OPT_DELIMITER)->choices[named - separators]);
+    else if (delimiter)
+        g_string_append_printf(text, ", separator %c", delimiter);
+    if (input->shape.header_line)
+        g_string_append_printf(text, ", header on line %s", text_count(input->shape.header_line).text);
+    return g_string_free(text, false);
+}
+
+static char *describe_size(const Input *input, bool is_roomy)
+{
+    if (input->state == INPUT_FAILED || input->state == INPUT_LISTED)
+        return g_strdup(input->state == INPUT_FAILED ? " cannot be read" : " waiting");
+    g_autofree char *rows = input_rows(input);
+    g_autofree char *reading = is_roomy ? describe_reading(input) : NULL;
+    return is_roomy ? g_strdup_printf(" %s %s %zu cols %s %s", rows, glyph(GLYPH_TIMES), input->width,
+                                      glyph(GLYPH_DOT), reading)
+                    : g_strdup_printf(" %s %s %zu", rows, glyph(GLYPH_TIMES), input->width);
+}
+
+static void draw_title(const Workspace *workspace, size_t index, bool stands_for_group, Pen pen)
+{
+    const Plan *plan = workspace->grid.plan;
+    const Input *input = plan_input(plan, index);
+    const bool is_current = workspace->focus == PANE_INPUTS && index == workspace->inputs.cursor;
+    const size_t group = group_of(plan, index), others = stands_for_group ? group_size(plan, group) - 1 : 0;
+    g_autofree char *size = others ? g_strdup_printf(" and %s alike", text_count(others).text)
+                                   : describe_size(input, pen_room(&pen) > ROOMY_TITLE);
+    pen.right--;
+    pen_put(&pen, STYLE_ADDED, is_marked(workspace, index) ? glyph(GLYPH_BULLET) : " ");
+    if (is_current) {
+        hotspot_add(pen_cell(&pen, 1, ALIGN_LEFT, STYLE_ACCENT, glyph(GLYPH_UP)), (Key){'K'});
+        hotspot_add(pen_cell(&pen, 2, ALIGN_LEFT, STYLE_ACCENT, glyph(GLYPH_DOWN)), (Key){'J'});
+    } else if (workspace->focus == PANE_INPUTS) {
+        pen.x += 3;
+    }
+    draw_group_letter(&pen, group < 26 || group == PLAN_NONE ? 2 : 3, group);
+    if (pen_room(&pen) > text_width(size) + 6)
+        pen_put_right(&pen, input->state == INPUT_FAILED ? STYLE_BAD : STYLE_DIM, size);
+    pen_put(&pen, is_current ? STYLE_CURSOR : STYLE_BOLD, input->label);
+}
+
+static void draw_rows(Workspace *workspace, size_t index, Rect area)
+{
+    const Input *input = plan_input(workspace->grid.plan, index);
+    if (area.height < 2 || input->state == INPUT_LISTED)
+        return;
+    if (input->state == INPUT_FAILED) {
+        g_autofree char *why = problem_describe(problems_error(input->problems));
+        area = rect_inset(area, 3, 0);
+        draw_paragraph(&area, STYLE_BAD, why);
+        return;
+    }
+    const Tape *tape = tape_of(workspace, index);
+    size_t left = 0;
+    const Table table = {.plan = tape->sheet.plan,
+                         .raw = tape->sheet.plan ? plan_input(tape->sheet.plan, index) : NULL,
+                         .rows = tape->sheet.rows,
+                         .top = tape->cursor,
+                         .cursor = PLAN_NONE,
+                         .column = PLAN_NONE,
+                         .left = index == workspace->inputs.cursor ? &workspace->inputs.left : &left};
+    rect_take_left(&area, 1);
+    table_draw(&table, area);
+}
+
+static void draw_card(Workspace *workspace, size_t input, bool stands_for_group, Rect area)
+{
+    hotspot_add(area, (Key){.target = TARGET_INPUT, .row = input});
+    draw_title(workspace, input, stands_for_group, pen_at(rect_take_top(&area, 1), 0));
+    draw_rows(workspace, input, area);
+}
+
+void inputs_draw_card(Workspace *workspace, size_t input, Rect area)
+{
+    draw_card(workspace, input, false, area);
+}
+
+static void draw_pane_heading(const Workspace *workspace, Rect *area)
+{
+    const Plan *plan = workspace->grid.plan;
+    hotspot_add(*area, (Key){.target = TARGET_PANE, .row = PANE_INPUTS});
+    const Stage stage = workspace->document->stage;
+    size_t ready = 0;
+    for (size_t i = 0; i < plan->input_count; i++)
+        ready += plan_input(plan, i)->state > (stage == STAGE_COUNTING ? INPUT_SAMPLED : INPUT_LISTED);
+    g_autoptr(GString) note = g_string_new(NULL);
+    g_string_printf(note, "%s file%s", text_count(plan->input_count).text, text_plural(plan->input_count));
+    if (area->width > ROOMY_TITLE || ready == plan->input_count)
+        g_string_append_printf(note, ", %zu layout%s", plan->layout_count, text_plural(plan->layout_count));
+    if (ready < plan->input_count)
+        g_string_append_printf(note, ", %s %s", text_count(ready).text, stage == STAGE_COUNTING ? "counted" : "opened");
+    draw_heading(area, "1 Inputs", note->str, workspace->focus == PANE_INPUTS);
+}
+
+void inputs_draw_summary(Workspace *workspace, Rect area)
+{
+    const Plan *plan = workspace->grid.plan;
+    draw_pane_heading(workspace, &area);
+    Pen pen = pen_at(rect_inset(area, 1, 0), 0);
+    for (size_t group = 0; group < group_count(plan) && pen_room(&pen) > 0; group++) {
+        const size_t first = group_first_input(plan, group);
+        const bool has_failed = plan_input(plan, first)->state == INPUT_FAILED;
+        g_autofree char *title = group_title(plan, group);
+        g_autofree bool *members = inputs_of_group(plan, group);
+        g_autofree char *rows = inputs_rows(plan, members);
+        const int start = pen.x;
+        draw_group_letter(&pen, group < 26 ? 2 : 3, group);
+        pen_put(&pen, STYLE_PLAIN, title);
+        if (area.width / (int)group_count(plan) >= text_width(title) + text_width(rows) + 5 || has_failed)
+            pen_printf(&pen, has_failed ? STYLE_BAD : STYLE_DIM, " %s", has_failed ? "cannot be read" : rows);
+        hotspot_add((Rect){start, pen.y, pen.x - start, 1}, (Key){.target = TARGET_INPUT, .row = first});
+        pen.x += 3;
+    }
+}
+
+/* One line each, but for the cursor's. */
+static void draw_list(Workspace *workspace, Rect area)
+{
+    InputsPane *pane = &workspace->inputs;
+    const size_t count = workspace->grid.plan->input_count;
+    const int open = area.height >= OPEN_CARD_HEIGHT ? MAX(OPEN_CARD_HEIGHT - 2, area.height / 3) : 1;
+    pane->page = area.height - open + 1;
+    pane->top = scroll_to_show(pane->top, pane->cursor, count, pane->page);
+    for (size_t i = pane->top; i < count && area.height > 0; i++)
+        draw_card(workspace, i, false, rect_take_top(&area, i == pane->cursor ? open : 1));
+}
+
+void inputs_draw(Workspace *workspace, Rect area)
+{
+    const Plan *plan = workspace->grid.plan;
+    draw_pane_heading(workspace, &area);
+    const bool by_group = groups_are_layouts(plan) && workspace->focus != PANE_INPUTS;
+    const int count = (int)MIN(by_group ? group_count(plan) : plan->input_count, G_MAXINT16);
+    if (count == 0)
+        return;
+    const bool fit_down = count * LEAST_CARD_HEIGHT <= area.height && count < MOST_CARDS;
+    const bool go_across = count * LEAST_CARD_WIDTH <= area.width && area.height < count * (OPEN_CARD_HEIGHT - 1) &&
+                           count < MOST_CARDS;
+    if (!fit_down && !go_across && !by_group) {
+        draw_list(workspace, area);
+        return;
+    }
+    const int width = area.width / count, height = fit_down ? area.height / count : 1;
+    workspace->inputs.page = MAX((go_across ? area.height : height) - 3, 1);
+    for (int i = 0; i < count; i++) {
+        Rect card = go_across ? rect_take_left(&area, width) : rect_take_top(&area, height);
+        if (go_across && i > 0)
+            draw_divider(&card);
+        else if (!go_across && height > LEAST_CARD_HEIGHT + 1)
+            rect_take_bottom(&card, 1);
+        draw_card(workspace, by_group ? group_first_input(plan, (size_t)i) : (size_t)i, by_group, card);
+    }
+}
+
+bool inputs_key(Workspace *workspace, Key key)
+{
+    InputsPane *pane = &workspace->inputs;
+    const Plan *plan = workspace->grid.plan;
+    const size_t before = pane->cursor;
+    if (plan->input_count == 0)
+        return false;
+    const bool is_on_card = key.target == TARGET_INPUT && key.row < plan->input_count;
+    const bool scrolls = key.code == PRESS_PAGE_UP || key.code == PRESS_PAGE_DOWN || key.code > PRESS_CLICK;
+    if (scrolls && !groups_are_layouts(plan))
+        return tape_key(tape_of(workspace, is_on_card ? key.row : pane->cursor), key, pane->page);
+    if (key.code == PRESS_CLICK && is_on_card)
+        pane->cursor = key.row;
+    else if (!key_moves(key, &pane->cursor, plan->input_count, pane->page))
+        return column_key(key, &pane->left, plan_input(plan, pane->cursor)->width);
+    if (pane->cursor != before)
+        pane->left = 0;
+    return true;
+}
+
+void inputs_hint(const Workspace *workspace, Footer *footer)
+{
+    const Input *input = plan_input(workspace->grid.plan, workspace->inputs.cursor);
+    const Problem *problem = problems_error(input->problems);
+    if (!problem && input->problems->len > 0)
+        problem = problems_at(input->problems, 0);
+    g_autofree char *text = problem ? problem_describe(problem) : NULL;
+    if (problem)
+        footer_hint(footer, severity_style(problem->severity), "%s. e changes how it is read.", text);
+    else
+        footer_hint(footer, STYLE_PLAIN, "Rows are stacked in this order. Input files are only ever read.");
+}

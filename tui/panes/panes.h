@@ -1,0 +1,118 @@
+/* The inside of a workspace, for its panes, actions and dialogs. */
+#pragma once
+
+#include "tui/model/census.h"
+#include "tui/model/document.h"
+#include "tui/model/edit.h"
+#include "tui/model/grid.h"
+#include "tui/model/samples.h"
+#include "tui/model/tape.h"
+#include "tui/panes/table.h"
+#include "tui/workspace.h"
+
+typedef enum { PANE_INPUTS, PANE_MAPPING, PANE_PREVIEW, PANE_COUNT } Pane;
+
+/* What the mouse can land on. */
+enum { TARGET_PANE = 1, TARGET_INPUT, TARGET_GRID, TARGET_GRID_ARROW, TARGET_PREVIEW };
+
+typedef struct {
+    size_t cursor, top;
+    size_t left;       /* the first column shown of the cursor's input */
+    GHashTable *cards; /* the rows of inputs that were shown lately, by their place */
+    GHashTable *marks; /* of Location.shown */
+    int page;
+} InputsPane;
+
+typedef struct {
+    size_t top, left_group;
+    int page;
+} MappingPane;
+
+typedef struct {
+    Samples samples;
+    Tape tape; /* of the whole result, while that is shown */
+    bool is_whole, show_dropped;
+    size_t cursor, top; /* among the samples shown */
+    size_t left;
+    int page;
+} PreviewPane;
+
+/* What the open dialog is about, as it was when it opened: the plan moves on while inputs are read. */
+typedef struct {
+    Plan *plan;
+    size_t column, group, input; /* each may be PLAN_NONE */
+} Question;
+
+struct Workspace {
+    App *app;
+    View *view;        /* NULL where another view holds it */
+    Workspace *parent; /* whose input this recipe is, or NULL */
+    char *path;        /* of the recipe's file, or NULL */
+    Document *document;
+    Grid grid; /* its plan is the one on the screen */
+    uint64_t revision;
+    Census census;
+    Question question;
+
+    Pane focus;
+    bool is_zoomed;
+    InputsPane inputs;
+    MappingPane mapping;
+    PreviewPane preview;
+
+    bool shows_pairing;
+    bool owes_pairing;     /* show it as soon as it is known */
+    int64_t patient_until; /* till then, wait for the background rather than show something half done */
+};
+
+/* Makes the edit a step and says so, or says why it was refused. Releases it. */
+bool workspace_commit(Workspace *workspace, Edit edit);
+/* Shows an edit's result without making it a step. A refused one, or workspace_end_trial, shows the recipe again. */
+void workspace_try(Workspace *workspace, const Edit *edit);
+void workspace_end_trial(Workspace *workspace);
+/* Brings the panes in line with the document, after it has changed. */
+void workspace_catch_up(Workspace *workspace);
+/* The input that the cursor is at: in the focused pane, or else in the Inputs pane. There must be one. */
+size_t workspace_input(const Workspace *workspace);
+/* Notes what the cursor is on, for a dialog. */
+const Question *workspace_ask(Workspace *workspace);
+/* Opens a recipe file over the workspace, which reads its inputs again afterwards. */
+void workspace_edit_view(Workspace *workspace, const char *path);
+
+/* Each pane draws its own heading. Its key function takes motions and clicks; the rest are actions. */
+
+void inputs_draw(Workspace *workspace, Rect area);
+/* In two lines. */
+void inputs_draw_summary(Workspace *workspace, Rect area);
+/* One input's title and first rows. */
+void inputs_draw_card(Workspace *workspace, size_t input, Rect area);
+bool inputs_key(Workspace *workspace, Key key);
+void inputs_hint(const Workspace *workspace, Footer *footer);
+void inputs_release(InputsPane *pane);
+void inputs_toggle_mark(Workspace *workspace);
+/* The set of those marked, or else the cursor's. The caller frees it. */
+bool *inputs_selection(const Workspace *workspace);
+
+void mapping_draw(Workspace *workspace, Rect area);
+bool mapping_key(Workspace *workspace, Key key);
+/* Gives the hint, and returns the keys that it speaks of. */
+const char *mapping_hint(const Workspace *workspace, Footer *footer);
+
+void preview_draw(Workspace *workspace, Rect area);
+bool preview_key(Workspace *workspace, Key key);
+void preview_hint(const Workspace *workspace, Footer *footer);
+/* Fetches its rows afresh. */
+void preview_refresh(Workspace *workspace);
+void preview_show_cell(Workspace *workspace);
+void preview_go_to_seam(Workspace *workspace, bool forward);
+/* PLAN_NONE if it has no rows. */
+size_t preview_input(const Workspace *workspace);
+
+/* Rows, empty, missing and commonest values of the cursor's column, from group `first` on. It has no heading. */
+void detail_draw(Workspace *workspace, size_t first, Rect area);
+void steps_draw(const Workspace *workspace, Rect area);
+
+/* Moves a tape's cursor for a motion. False for other keys. */
+bool tape_key(Tape *tape, Key key, int page);
+/* Moves among `count` columns for Left, Right, 0 and $. False for other keys. */
+bool column_key(Key key, size_t *column, size_t count);

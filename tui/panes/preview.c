@@ -1,0 +1,162 @@
+#include "base/text.h"
+#include "tui/panes/panes.h"
+
+enum { WHEEL_ROWS = 3 };
+
+bool tape_key(Tape *tape, Key key, int page)
+{
+    if (key.code == PRESS_HOME && !(tape->has_start && !tape->jump))
+        tape_go_to(tape, tape->extent.first_input, 0);
+    else if (key.code == PRESS_END && !(tape->has_end && !tape->jump))
+        tape_go_to_end(tape);
+    else if (!key_moves(key, &tape->cursor, sheet_size(&tape->sheet), page))
+        return false;
+    for (int i = 1; i < WHEEL_ROWS && key_is_mouse(key); i++)
+        key_moves(key, &tape->cursor, sheet_size(&tape->sheet), page);
+    tape_update(tape);
+    return true;
+}
+
+bool column_key(Key key, size_t *column, size_t count)
+{
+    key.code = key.code == PRESS_LEFT    ? PRESS_UP
+               : key.code == PRESS_RIGHT ? PRESS_DOWN
+               : key.code == '0'         ? PRESS_HOME
+               : key.code == '$'         ? PRESS_END
+                                         : PRESS_NONE;
+    return key_moves(key, column, count, 1);
+}
+
+void preview_refresh(Workspace *workspace)
+{
+    PreviewPane *pane = &workspace->preview;
+    Plan *plan = workspace->grid.plan;
+    samples_request(&pane->samples, plan, pane->show_dropped);
+    if (pane->is_whole)
+        tape_open(&pane->tape, plan, (Extent){0, plan->input_count, .show_dropped = pane->show_dropped});
+    else
+        tape_release(&pane->tape);
+}
+
+static bool shows_tape(const PreviewPane *pane)
+{
+    return pane->is_whole && pane->tape.sheet.plan;
+}
+
+/* A new reference. */
+static GPtrArray *shown_rows(const PreviewPane *pane)
+{
+    return shows_tape(pane) ? g_ptr_array_ref(pane->tape.sheet.rows)
+                            : samples_choose(&pane->samples, (size_t)MAX(pane->page, 0));
+}
+
+static const Row *current_row(const PreviewPane *pane)
+{
+    if (shows_tape(pane))
+        return tape_row(&pane->tape);
+    g_autoptr(GPtrArray) rows = shown_rows(pane);
+    return pane->cursor < rows->len ? rows->pdata[pane->cursor] : NULL;
+}
+
+size_t preview_input(const Workspace *workspace)
+{
+    const Row *row = current_row(&workspace->preview);
+    return row && row->input < workspace->grid.plan->input_count ? row->input : PLAN_NONE;
+}
+
+static Table table_of(Workspace *workspace, const GPtrArray *rows)
+{
+    PreviewPane *pane = &workspace->preview;
+    const bool is_tape = shows_tape(pane);
+    const Plan *plan = is_tape ? pane->tape.sheet.plan : pane->samples.sheet.plan;
+    size_t *cursor = is_tape ? &pane->tape.cursor : &pane->cursor, *top = is_tape ? &pane->tape.top : &pane->top;
+    *cursor = MIN(*cursor, MAX(rows->len, 1) - 1);
+    *top = scroll_to_show(*top, *cursor, rows->len, pane->page);
+    const size_t column = grid_column(&workspace->grid);
+    return (Table){.plan = plan,
+                   .rows = rows,
+                   .top = *top,
+                   .cursor = workspace->focus == PANE_PREVIEW ? *cursor : PLAN_NONE,
+                   .column = plan && column < plan->width ? column : PLAN_NONE,
+                   .left = &pane->left,
+                   .label = is_tape                            ? LABEL_FILE_AND_LINE
+                            : plan && groups_are_layouts(plan) ? LABEL_FILE
+                                                               : LABEL_LETTER,
+                   .target = TARGET_PREVIEW};
+}
+
+void preview_draw(Workspace *workspace, Rect area)
+{
+    PreviewPane *pane = &workspace->preview;
+    const Plan *plan = workspace->grid.plan;
+    hotspot_add(area, (Key){.target = TARGET_PANE, .row = PANE_PREVIEW});
+    const char *what = pane->tape.jump == FETCH_END ? "reading to the end"
+                       : pane->is_whole             ? "the whole result"
+                       : groups_are_layouts(plan)   ? "first rows of every layout"
+                                                    : "first rows of every input";
+    g_autofree char *note = g_strconcat(plan->is_provisional ? "provisional: " : "", what,
+                                        pane->show_dropped ? ", dropped rows too" : "", NULL);
+    draw_heading(&area, "3 Preview", note, workspace->focus == PANE_PREVIEW);
+    pane->page = area.height - 1;
+    g_autoptr(GPtrArray) rows = shown_rows(pane);
+    const Table table = table_of(workspace, rows);
+    table_draw(&table, area);
+    if (rows->len == 0 && plan->layout_count > 0 && !pane->samples.sampling) {
+        Pen pen = pen_at(area, 1);
+        pen_put(&pen, STYLE_DIM, "    no rows here");
+    }
+}
+
+void preview_show_cell(Workspace *workspace)
+{
+    g_autoptr(GPtrArray) rows = shown_rows(&workspace->preview);
+    const Table table = table_of(workspace, rows);
+    table_show_cell(workspace->app, &table);
+}
+
+void preview_go_to_seam(Workspace *workspace, bool forward)
+{
+    PreviewPane *pane = &workspace->preview;
+    const size_t input = pane->tape.jump == FETCH_FROM ? pane->tape.goal.input : preview_input(workspace);
+    if (input == PLAN_NONE)
+        return;
+    if (!pane->is_whole) {
+        pane->is_whole = true;
+        preview_refresh(workspace);
+    }
+    const Plan *plan = workspace->grid.plan;
+    const Sheet *sheet = &pane->tape.sheet;
+    const size_t cursor = pane->tape.cursor;
+    const bool is_inside = !pane->tape.jump && cursor > 0 && sheet_row(sheet, cursor - 1)->input == input;
+    size_t goal = forward ? input + 1 : is_inside || input == 0 ? input : input - 1;
+    // Going back must pass inputs with no rows, which would lead here again.
+    while (!forward && goal > 0 && plan_input(plan, goal)->rows == 0)
+        goal--;
+    if (goal < plan->input_count)
+        tape_go_to(&pane->tape, goal, 0);
+    else
+        app_say(workspace->app, STYLE_PLAIN, "This is the last input. G goes to its last row.");
+}
+
+bool preview_key(Workspace *workspace, Key key)
+{
+    PreviewPane *pane = &workspace->preview;
+    Grid *grid = &workspace->grid;
+    size_t column = grid_column(grid) < grid->plan->width ? grid_column(grid) : 0;
+    g_autoptr(GPtrArray) rows = shown_rows(pane);
+    if (key.code == PRESS_CLICK && key.target == TARGET_PREVIEW) {
+        *(shows_tape(pane) ? &pane->tape.cursor : &pane->cursor) = key.row;
+        column = key.column;
+    } else if (!column_key(key, &column, grid->plan->width)) {
+        return pane->is_whole ? tape_key(&pane->tape, key, pane->page)
+                              : key_moves(key, &pane->cursor, rows->len, pane->page);
+    }
+    grid_go_to_column(grid, column < grid->plan->width ? column : PLAN_NONE);
+    return true;
+}
+
+void preview_hint(const Workspace *workspace, Footer *footer)
+{
+    const char *what = workspace->preview.is_whole ? "Every row, in order." : "Samples; v shows every row.";
+    footer_hint(footer, STYLE_PLAIN, "%s  -- missing   %s null   \"\" empty text   + added", what, glyph(GLYPH_DOT));
+}

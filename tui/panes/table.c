@@ -1,0 +1,193 @@
+#include "tui/panes/table.h"
+
+#include "base/text.h"
+#include "report/summary.h"
+#include "tui/kit/page.h"
+#include "tui/model/group.h"
+
+enum { GAP = 2, MOST_CELL_WIDTH = 28, MOST_LABEL_WIDTH = 22, LEAST_CELL_WIDTH = 4, FATE_WIDTH = 10 };
+
+/* A value as it is shown: what is missing, null, empty or added must be told apart without colour. */
+typedef struct {
+    const char *prefix;
+    Slice text;
+    Style style;
+} Look;
+
+typedef struct {
+    int letter, file, line, fate;
+} LabelWidths;
+
+Style group_style(size_t group)
+{
+    static const Style styles[] = {STYLE_ACCENT, STYLE_GOOD, STYLE_ADDED, STYLE_TEAL};
+    return group == PLAN_NONE ? STYLE_DIM : styles[group % G_N_ELEMENTS(styles)];
+}
+
+void draw_group_letter(Pen *pen, int width, size_t group)
+{
+    pen_cell(pen, width, ALIGN_LEFT, group_style(group) | STYLE_BOLD,
+             group == PLAN_NONE ? "-" : report_layout_name(group).text);
+}
+
+static const Row *row_at(const Table *table, size_t index)
+{
+    return table->rows->pdata[index];
+}
+
+static size_t width_of(const Table *table)
+{
+    return table->raw ? table->raw->width : table->plan->width;
+}
+
+static const char *name_at(const Table *table, size_t column)
+{
+    return table->raw ? input_name(table->raw, column) : table->plan->columns[column].name;
+}
+
+static Align alignment_at(const Table *table, size_t column)
+{
+    const Kind kind = table->raw ? facts_type(&table->raw->facts[column], MARK_POINT).kind
+                                 : table->plan->columns[column].type.kind;
+    return kind_family(kind) == FAMILY_NUMBER ? ALIGN_RIGHT : ALIGN_LEFT;
+}
+
+static Look look_at(const Table *table, const Row *row, size_t column)
+{
+    const FeedKind feed = table->raw ? FEED_COLUMN : plan_feed(table->plan, row->input, column)->kind;
+    const Slice value = row_value(row, column);
+    if (row_is_null(row, column))
+        return (Look){"", slice_of(feed == FEED_COLUMN ? glyph(GLYPH_DOT) : "--"), STYLE_DIM};
+    if (value.size == 0)
+        return (Look){"", slice_of("\"\""), STYLE_DIM};
+    if (feed == FEED_COLUMN)
+        return (Look){"", value, STYLE_PLAIN};
+    return (Look){table->plan->columns[column].role == ROLE_SOURCE ? "" : "+", value, STYLE_ADDED};
+}
+
+static int column_width(const Table *table, size_t column)
+{
+    int width = slice_width(slice_of(name_at(table, column)), MOST_CELL_WIDTH);
+    for (guint i = 0; i < table->rows->len && width < MOST_CELL_WIDTH; i++) {
+        const Look look = look_at(table, row_at(table, i), column);
+        width = MAX(width, (int)strlen(look.prefix) + slice_width(look.text, MOST_CELL_WIDTH));
+    }
+    return CLAMP(width, 1, MOST_CELL_WIDTH);
+}
+
+static size_t first_column(const Table *table, int room)
+{
+    const size_t last = width_of(table) - 1;
+    if (table->column == PLAN_NONE)
+        return MIN(*table->left, last);
+    size_t first = MIN(table->column, last);
+    for (room -= column_width(table, first); first > *table->left; first--) {
+        room -= column_width(table, first - 1) + GAP;
+        if (room < 0)
+            break;
+    }
+    return first;
+}
+
+static LabelWidths label_widths(const Table *table)
+{
+    const RowLabel label = table->label;
+    const int letter = (int)strlen(report_layout_name(MAX(group_count(table->plan), 1) - 1).text) + 1;
+    LabelWidths widths = {label == LABEL_NONE || label == LABEL_LINE ? 0 : letter};
+    for (guint i = 0; i < table->rows->len; i++) {
+        const Row *row = row_at(table, i);
+        if (label == LABEL_FILE || label == LABEL_FILE_AND_LINE)
+            widths.file = CLAMP(text_width(plan_input(table->plan, row->input)->label) + 1, widths.file, MOST_LABEL_WIDTH);
+        if (label == LABEL_LINE || label == LABEL_FILE_AND_LINE)
+            widths.line = MAX(widths.line, (int)strlen(text_count(row->line).text) + 1);
+        if (row->fate != FATE_KEPT)
+            widths.fate = FATE_WIDTH;
+    }
+    return widths;
+}
+
+static void draw_label(const Table *table, LabelWidths widths, const Row *row, Pen pen)
+{
+    static const char *const fates[] = {
+        [FATE_KEPT] = "", [FATE_FILTERED] = "filtered", [FATE_DUPLICATE] = "duplicate", [FATE_REJECTED] = "bad row"};
+    draw_group_letter(&pen, widths.letter, group_of(table->plan, row->input));
+    if (widths.file) {
+        pen_cell(&pen, widths.file - 1, ALIGN_LEFT, STYLE_DIM, plan_input(table->plan, row->input)->label);
+        pen.x++;
+    }
+    if (widths.line) {
+        pen_cell(&pen, widths.line - 1, ALIGN_RIGHT, STYLE_DIM, text_count(row->line).text);
+        pen.x++;
+    }
+    pen_cell(&pen, widths.fate, ALIGN_LEFT, STYLE_WARN, fates[row->fate]);
+}
+
+static void draw_cell(const Table *table, size_t index, size_t column, Align align, Rect place)
+{
+    const Row *row = row_at(table, index);
+    Look look = look_at(table, row, column);
+    if (row->fate != FATE_KEPT)
+        look.style = STYLE_DIM;
+    if (index == table->cursor)
+        look.style = column == table->column ? STYLE_CURSOR : look.style | STYLE_BOLD;
+    Pen pen = pen_at(place, 0);
+    const int used = (int)strlen(look.prefix) + slice_width(look.text, place.width);
+    pen_repeat(&pen, align == ALIGN_RIGHT ? place.width - used : 0, look.style, " ");
+    pen_put(&pen, look.style, look.prefix);
+    pen_slice(&pen, place.width, ALIGN_LEFT, look.style, look.text);
+    if (table->target)
+        hotspot_add(place, (Key){.target = table->target, index, column});
+}
+
+static void draw_column(const Table *table, size_t column, Rect strip)
+{
+    const Align align = alignment_at(table, column);
+    Pen pen = pen_at(rect_take_top(&strip, 1), 0);
+    pen_cell(&pen, strip.width, align, STYLE_BOLD | (column == table->column ? STYLE_ACCENT | STYLE_UNDERLINE : 0),
+             name_at(table, column));
+    for (size_t index = table->top; index < table->rows->len && strip.height > 0; index++)
+        draw_cell(table, index, column, align, rect_take_top(&strip, 1));
+}
+
+void table_draw(const Table *table, Rect area)
+{
+    if (!table->plan || width_of(table) == 0)
+        return;
+    LabelWidths widths = label_widths(table);
+    widths.file = MIN(widths.file, area.width / 4);
+    const Rect labels = rect_take_left(&area, 2 + widths.letter + widths.file + widths.line + widths.fate);
+    for (size_t index = table->top; index < table->rows->len && (int)(index - table->top) < area.height; index++) {
+        Pen pen = pen_at(labels, (int)(index - table->top) + 1);
+        pen_put(&pen, STYLE_ACCENT, index == table->cursor ? glyph(GLYPH_POINTER) : " ");
+        draw_label(table, widths, row_at(table, index), pen);
+    }
+    Pen before = pen_at(labels, 0), after = pen_at(rect_take_right(&area, 1), 0);
+    size_t column = *table->left = first_column(table, area.width);
+    if (column > 0)
+        pen_put_right(&before, STYLE_ACCENT | STYLE_BOLD, glyph(GLYPH_LEFT));
+    for (; column < width_of(table); column++) {
+        const int width = column_width(table, column);
+        // A number that is cut short could be taken for another.
+        const int least = alignment_at(table, column) == ALIGN_RIGHT ? width : MIN(width, LEAST_CELL_WIDTH);
+        if (area.width < least && column > *table->left)
+            break;
+        draw_column(table, column, rect_take_left(&area, width));
+        rect_take_left(&area, GAP);
+    }
+    if (column < width_of(table))
+        pen_put(&after, STYLE_ACCENT | STYLE_BOLD, glyph(GLYPH_RIGHT));
+}
+
+void table_show_cell(App *app, const Table *table)
+{
+    if (!table->plan || table->cursor >= table->rows->len || table->column >= width_of(table))
+        return;
+    const Row *row = row_at(table, table->cursor);
+    const Slice value = row_value(row, table->column);
+    g_autofree char *title = g_strdup_printf("%s in %s, line %s", name_at(table, table->column),
+                                             plan_input(table->plan, row->input)->label, text_count(row->line).text);
+    g_autofree char *size = g_strdup_printf("%s%s byte%s.", value.size == SHEET_CELL_BYTES ? "Its first " : "",
+                                            text_count(value.size).text, text_plural(value.size));
+    const char *nothing = row_is_null(row, table->column) ? "Null: it has no value." : "The empty string.";
+    page_add(page_open(app, title, value.size ? size : nothing), STYLE_PLAIN, value);
+}

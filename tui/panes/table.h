@@ -1,0 +1,28 @@
+/* Draws rows under their columns' names: the one drawer for the preview, the inputs and the pairing. */
+#pragma once
+
+#include "tui/kit/app.h"
+#include "tui/model/sheet.h"
+
+typedef enum { LABEL_NONE, LABEL_LETTER, LABEL_FILE, LABEL_LINE, LABEL_FILE_AND_LINE } RowLabel;
+
+typedef struct {
+    const Plan *plan;      /* that the rows follow; NULL draws nothing */
+    const Input *raw;      /* whose own cells the rows hold; NULL for the output's */
+    const GPtrArray *rows; /* of Row; all of them count for the columns' widths */
+    size_t top;
+    size_t cursor; /* the row to mark, or PLAN_NONE */
+    size_t column; /* the column to mark and keep in view, or PLAN_NONE */
+    size_t *left;  /* the first column shown, kept from one drawing to the next */
+    RowLabel label;
+    int target; /* for clicks on cells, or 0 */
+} Table;
+
+/* The header takes the first line. */
+void table_draw(const Table *table, Rect area);
+
+/* A group's letter in its own colour. */
+void draw_group_letter(Pen *pen, int width, size_t group);
+Style group_style(size_t group);
+/* Shows all of the value under the cursor, on a page of its own. */
+void table_show_cell(App *app, const Table *table);

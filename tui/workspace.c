@@ -1,0 +1,315 @@
+#include "tui/workspace.h"
+
+#include "recipe/yaml.h"
+#include "tui/actions.h"
+#include "tui/dialogs/dialogs.h"
+
+/* How long the screen may stand still for work that is usually quicker than that. */
+enum { OPENING_PATIENCE_MS = 25, PREVIEW_PATIENCE_MS = 6, LISTING_PATIENCE_MS = 200 };
+
+typedef struct {
+    View view;
+    Workspace *workspace;
+} WorkspaceView;
+
+static void be_patient(Workspace *workspace, int milliseconds)
+{
+    workspace->patient_until = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+}
+
+void workspace_catch_up(Workspace *workspace)
+{
+    const Document *document = workspace->document;
+    if (workspace->grid.plan != document->plan)
+        grid_set_plan(&workspace->grid, document->plan);
+    workspace->inputs.cursor = MIN(workspace->inputs.cursor, MAX(document->plan->input_count, 1) - 1);
+    if (workspace->revision != document->revision) {
+        workspace->revision = document->revision;
+        preview_refresh(workspace);
+    }
+}
+
+Workspace *workspace_new(App *app, const Recipe *recipe)
+{
+    Workspace *workspace = g_new(Workspace, 1);
+    *workspace = (Workspace){app, .document = document_new(recipe), .focus = PANE_MAPPING, .owes_pairing = true};
+    be_patient(workspace, OPENING_PATIENCE_MS);
+    workspace_catch_up(workspace);
+    return workspace;
+}
+
+void workspace_free(Workspace *workspace)
+{
+    inputs_release(&workspace->inputs);
+    samples_release(&workspace->preview.samples);
+    tape_release(&workspace->preview.tape);
+    census_release(&workspace->census);
+    g_clear_pointer(&workspace->question.plan, plan_unref);
+    grid_release(&workspace->grid);
+    document_free(workspace->document);
+    g_free(workspace->path);
+    g_free(workspace);
+}
+
+Plan *workspace_plan(const Workspace *workspace)
+{
+    return workspace->document->plan;
+}
+
+bool workspace_is_settled(const Workspace *workspace)
+{
+    return workspace->document->stage == STAGE_SETTLED;
+}
+
+static bool apply(Workspace *workspace, const Recipe *recipe, const char *step)
+{
+    const bool has_changed = document_apply(workspace->document, recipe, step);
+    be_patient(workspace, workspace->document->stage == STAGE_LISTING ? LISTING_PATIENCE_MS : PREVIEW_PATIENCE_MS);
+    workspace->owes_pairing |= has_changed && !workspace->shows_pairing;
+    workspace_catch_up(workspace);
+    return has_changed;
+}
+
+void workspace_apply(Workspace *workspace, const Recipe *recipe, const char *step)
+{
+    apply(workspace, recipe, step);
+}
+
+bool workspace_commit(Workspace *workspace, Edit edit)
+{
+    g_auto(Edit) owned = edit;
+    if (!edit.recipe) {
+        app_say(workspace->app, STYLE_WARN, "%s", edit.text);
+        return false;
+    }
+    const size_t checks_before = grid_check_count(&workspace->grid);
+    const bool was_trial = workspace->document->trial;
+    workspace->grid.is_moved |= workspace->grid.plan->column_count > 0;
+    if (!apply(workspace, edit.recipe, edit.text)) {
+        app_say(workspace->app, STYLE_PLAIN, "That changes nothing.");
+        return true;
+    }
+    const size_t checks = grid_check_count(&workspace->grid);
+    const bool advises = workspace->document->stage > STAGE_SAMPLING && (was_trial || checks < checks_before);
+    app_say(workspace->app, STYLE_GOOD, "%s %c%s.%s", glyph(GLYPH_TICK), g_ascii_toupper(*edit.text), edit.text + 1,
+            !advises     ? ""
+            : checks > 0 ? " Press n for the next to check."
+                         : " Press w to write.");
+    return true;
+}
+
+void workspace_try(Workspace *workspace, const Edit *edit)
+{
+    workspace->grid.is_moved = true;
+    document_try(workspace->document, edit->recipe);
+    be_patient(workspace, PREVIEW_PATIENCE_MS);
+    workspace_catch_up(workspace);
+}
+
+void workspace_end_trial(Workspace *workspace)
+{
+    workspace_try(workspace, &(Edit){0});
+}
+
+size_t workspace_input(const Workspace *workspace)
+{
+    const Grid *grid = &workspace->grid;
+    size_t input = PLAN_NONE;
+    if (workspace->focus == PANE_PREVIEW)
+        input = preview_input(workspace);
+    else if (workspace->focus == PANE_MAPPING && grid_problem(grid))
+        input = problem_input(grid->plan, grid_problem(grid));
+    else if (workspace->focus == PANE_MAPPING && grid->group != PLAN_NONE)
+        input = group_first_input(grid->plan, grid->group);
+    return input == PLAN_NONE ? workspace->inputs.cursor : input;
+}
+
+const Question *workspace_ask(Workspace *workspace)
+{
+    const Grid *grid = &workspace->grid;
+    g_clear_pointer(&workspace->question.plan, plan_unref);
+    workspace->question = (Question){plan_ref(grid->plan), grid_column(grid), grid->group,
+                                     grid->plan->input_count > 0 ? workspace_input(workspace) : PLAN_NONE};
+    return &workspace->question;
+}
+
+void workspace_update(Workspace *workspace)
+{
+    workspace_catch_up(workspace);
+    const Document *document = workspace->document;
+    const bool has_headers = document->stage > STAGE_SAMPLING;
+    if (!has_headers || workspace->preview.samples.sampling)
+        app_hold_until(workspace->app, workspace->patient_until);
+    if (has_headers && workspace->owes_pairing && !document->trial) {
+        workspace->owes_pairing = false;
+        if (pairing_layout_due(document->plan) != PLAN_NONE)
+            pairing_open(workspace);
+    }
+}
+
+static void add_keys(const Workspace *workspace, const char *keys, Footer *footer)
+{
+    for (; *keys; keys++) {
+        const Action *action = action_find((gunichar)*keys, workspace->focus);
+        if (*keys == 'J')
+            footer_keys(footer, "J/K", action->label);
+        else
+            footer_key(footer, action->key, action->label);
+    }
+}
+
+void workspace_footer(Workspace *workspace, Footer *footer)
+{
+    const Grid *grid = &workspace->grid;
+    if (workspace->focus == PANE_MAPPING && (grid->plan->input_count > 0 || grid->lines->len > 0)) {
+        add_keys(workspace, mapping_hint(workspace, footer), footer);
+        add_keys(workspace, grid_is_folded(grid) ? "wfs/u" : "swu", footer);
+        add_keys(workspace, "\tbDS:q?", footer);
+    } else if (grid->plan->input_count == 0) {
+        add_keys(workspace, workspace->document->current > 0 ? "ouL4q?" : "oL4q?", footer);
+    } else if (workspace->focus == PANE_INPUTS) {
+        inputs_hint(workspace, footer);
+        add_keys(workspace, "JodeF\n\tz/w?", footer);
+    } else {
+        preview_hint(workspace, footer);
+        add_keys(workspace, "vn\n\tzXw?", footer);
+    }
+}
+
+static Pane pane_under_mouse(const Workspace *workspace, Key key)
+{
+    switch (key.target) {
+    case TARGET_PANE:
+        return (Pane)key.row;
+    case TARGET_INPUT:
+        return PANE_INPUTS;
+    case TARGET_GRID:
+    case TARGET_GRID_ARROW:
+        return PANE_MAPPING;
+    case TARGET_PREVIEW:
+        return PANE_PREVIEW;
+    default:
+        return workspace->focus;
+    }
+}
+
+/* Undoes the latest of zoom, marks, search and focus. */
+static bool go_back(Workspace *workspace)
+{
+    Grid *grid = &workspace->grid;
+    if (workspace->is_zoomed)
+        workspace->is_zoomed = false;
+    else if (workspace->inputs.marks)
+        g_clear_pointer(&workspace->inputs.marks, g_hash_table_unref);
+    else if (g_hash_table_size(grid->marks) > 0)
+        g_hash_table_remove_all(grid->marks);
+    else if (grid->search)
+        grid_search(grid, "");
+    else if (workspace->focus != PANE_MAPPING)
+        workspace->focus = PANE_MAPPING;
+    else
+        return false;
+    return true;
+}
+
+bool workspace_key(Workspace *workspace, Key key)
+{
+    static bool (*const pane_keys[PANE_COUNT])(Workspace *, Key) = {inputs_key, mapping_key, preview_key};
+    const Pane pane = pane_under_mouse(workspace, key);
+    if (key.code == PRESS_ESCAPE)
+        return go_back(workspace);
+    if (key.code == PRESS_BACK_TAB)
+        key.code = '1' + (workspace->focus + PANE_COUNT - 1) % PANE_COUNT;
+    if (key.code == PRESS_CLICK) {
+        const Grid *grid = &workspace->grid;
+        const bool is_on_cursor = workspace->focus == PANE_MAPPING && key.target == TARGET_GRID &&
+                                  key.row == grid->cursor && key.column == grid->group;
+        workspace->focus = pane;
+        key.code = key.target == TARGET_GRID_ARROW ? (key.row ? 'J' : 'K') : is_on_cursor ? PRESS_ENTER : key.code;
+    }
+    if (pane_keys[pane](workspace, key_as_motion(key)))
+        return true;
+    const Action *action = action_find(key.code, workspace->focus);
+    if (action)
+        action_run(action, workspace);
+    else if (key_is_printable(key))
+        app_say(workspace->app, STYLE_PLAIN, "%s does nothing here. ? lists the keys, and : finds a command by name.",
+                key_caption(key.code).text);
+    return action != NULL;
+}
+
+static Workspace *workspace_of(View *view)
+{
+    return ((WorkspaceView *)view)->workspace;
+}
+
+static void view_draw(View *view, Rect body)
+{
+    workspace_draw(workspace_of(view), body);
+}
+
+static void view_draw_status(View *view, Pen line)
+{
+    workspace_draw_status(workspace_of(view), line);
+}
+
+static void view_footer(View *view, Footer *footer)
+{
+    workspace_footer(workspace_of(view), footer);
+}
+
+static bool view_key(View *view, Key key)
+{
+    Workspace *workspace = workspace_of(view);
+    if (workspace_key(workspace, key) || key.code != PRESS_ESCAPE)
+        return true;
+    if (key.is_interrupt || workspace->parent)
+        quit_dialog_open(workspace);
+    else
+        app_say(workspace->app, STYLE_PLAIN, "q quits.");
+    return true;
+}
+
+static void view_update(View *view)
+{
+    workspace_update(workspace_of(view));
+}
+
+static void view_free(View *view)
+{
+    Workspace *workspace = workspace_of(view);
+    if (workspace->parent)
+        document_reload(workspace->parent->document);
+    workspace_free(workspace);
+    g_free(view);
+}
+
+static Workspace *push_workspace(App *app, const Recipe *recipe, const char *path)
+{
+    static const ViewOps ops = {view_draw, view_draw_status, view_footer, view_key, view_update, view_free};
+    WorkspaceView *view = g_new(WorkspaceView, 1);
+    *view = (WorkspaceView){{&ops}, workspace_new(app, recipe)};
+    view->workspace->view = &view->view;
+    view->workspace->path = g_strdup(path);
+    app_push(app, &view->view);
+    return view->workspace;
+}
+
+void workspace_open(App *app, const Recipe *recipe, const char *path)
+{
+    Workspace *workspace = push_workspace(app, recipe, path);
+    if (!recipe_has(recipe, OPT_INPUTS) && !recipe_has(recipe, OPT_FILES_FROM))
+        open_dialog_open(workspace);
+}
+
+void workspace_edit_view(Workspace *workspace, const char *path)
+{
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Recipe) recipe = recipe_load(path, problems);
+    if (!recipe) {
+        app_say_error(workspace->app, problems);
+        return;
+    }
+    push_workspace(workspace->app, recipe, path)->parent = workspace;
+    app_say(workspace->app, STYLE_ACCENT, "This is the view %s. W saves it, and q goes back to the stack.", path);
+}
