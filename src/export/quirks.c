@@ -1,8 +1,9 @@
 #include "export/quirks.h"
 
+#include "base/text.h"
 #include "input/stream.h"
 
-enum { BLOCK_SIZE = 256 << 10 };
+enum { BLOCK_SIZE = 256 << 10, MARK_BYTES = 0xefbbbf, LAST_THREE_BYTES = 0xffffff };
 enum { END_LF = 1, END_CRLF = 2, END_CR = 4 };
 
 typedef enum { AT_FIELD, AFTER_SPACE, IN_TEXT, IN_QUOTES, AFTER_QUOTE, AFTER_RETURN } Place;
@@ -13,13 +14,24 @@ typedef struct {
     Place place;
     size_t delimiters; /* in this row */
     unsigned line_ends;
+    bool has_spaces, has_text; /* in this row */
+    uint32_t last_bytes;
     Quirks found;
 } Scan;
+
+static void end_row(Scan *scan)
+{
+    scan->found.blank_line |= scan->has_spaces && !scan->has_text && scan->delimiters == 0;
+    scan->has_spaces = scan->has_text = false;
+    scan->delimiters = 0;
+}
 
 static Place place_after(Scan *scan, char byte)
 {
     const Place place = scan->place;
     const bool is_quote = byte == scan->dialect.quote;
+    scan->last_bytes = scan->last_bytes << 8 | (unsigned char)byte;
+    scan->found.inner_mark |= (scan->last_bytes & LAST_THREE_BYTES) == MARK_BYTES;
     if (place == IN_QUOTES) {
         scan->found.quoted_return |= byte == '\r';
         return is_quote ? AFTER_QUOTE : IN_QUOTES;
@@ -29,9 +41,10 @@ static Place place_after(Scan *scan, char byte)
     else if (place == AFTER_RETURN)
         scan->line_ends |= END_CR;
     if (byte == '\n' || byte == '\r') {
-        scan->delimiters = 0;
+        end_row(scan);
         return byte == '\r' ? AFTER_RETURN : AT_FIELD;
     }
+    *(byte == ' ' || byte == '\t' ? &scan->has_spaces : &scan->has_text) = true;
     if (byte == scan->dialect.delimiter) {
         scan->found.extra_cells |= ++scan->delimiters >= scan->width;
         return AT_FIELD;
@@ -64,12 +77,11 @@ bool quirks_scan(const Input *input, const Progress *progress, Quirks *quirks, P
     for (bool is_first = true;
          !progress_cancelled(progress) && (size = stream_fill(stream, block, BLOCK_SIZE, problems)) > 0;
          is_first = false) {
-        ssize_t at = 0;
-        while (is_first && size - at >= 3 && memcmp(block + at, "\xef\xbb\xbf", 3) == 0)
-            at += 3;
-        for (; at < size; at++)
-            scan.place = place_after(&scan, block[at]);
+        const Slice bytes = {block, (size_t)size}, text = is_first ? text_without_marks(bytes) : bytes;
+        for (size_t at = 0; at < text.size; at++)
+            scan.place = place_after(&scan, text.data[at]);
     }
+    end_row(&scan);
     *quirks = scan.found;
     quirks->mixed_line_ends = (scan.line_ends & (scan.line_ends - 1)) != 0;
     return size >= 0;

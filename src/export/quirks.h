@@ -8,6 +8,8 @@ typedef struct {
     bool spaced_quote;  /* a field starts with a space and a quote, which are text */
     bool quoted_return; /* a value holds a carriage return */
     bool extra_cells;   /* empty ones, past the header's */
+    bool blank_line;    /* of spaces or tabs */
+    bool inner_mark;    /* a byte-order mark after the start, as where files were joined */
 } Quirks;
 
 /* Reads the whole of a sampled input. Other formats have no quirks. */

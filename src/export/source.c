@@ -95,7 +95,7 @@ static const char *encoding_of(Draft *draft, const Input *input)
 
 static bool may_have_empty_rows(const Input *input)
 {
-    return input->state != INPUT_COUNTED || input->rows > 0;
+    return input->state != INPUT_COUNTED || input->empty_rows > 0;
 }
 
 static void refuse_misreading(Draft *draft, const Input *input, Quirks quirks)
@@ -108,7 +108,9 @@ static void refuse_misreading(Draft *draft, const Input *input, Quirks quirks)
         const char *what;
     } faults[] = {
         {input->shape.dialect.spaced, "read a file with a space after each separator"},
-        {input->width == 1 && (input->rows > 0 || (is_spark && has_gaps)), "read the empty lines of a one-column file"},
+        {input->width == 1 && (input->empty_rows > 0 || (is_spark && has_gaps)),
+         "read the empty lines of a one-column file"},
+        {quirks.blank_line && input->empty_rows > 0, "skip a line of spaces"},
         {!is_spark && quirks.spaced_quote, "read a value that starts with a space and a quote"},
         {is_spark && input->shape.header_line > 1, "skip the lines above the header"},
         {is_spark && quirks.mixed_line_ends, "read a file with mixed line ends"},
@@ -121,20 +123,21 @@ static void refuse_misreading(Draft *draft, const Input *input, Quirks quirks)
             problem_set_remedy(draft_refuse(draft, input, "%s", faults[i].what), convert_remedy);
 }
 
-/* Leaves out rows with no value, lines of spaces and repeats of the header. */
-static const char *empty_row_filter(Draft *draft, const Input *input)
+/* Leaves out rows with no value and repeats of the header. */
+static const char *empty_row_filter(Draft *draft, const Input *input, Quirks quirks)
 {
-    const char *all = draft_is(draft, SQL_SPARK) ? "*" : "*COLUMNS(*)";
+    const bool is_spark = draft_is(draft, SQL_SPARK);
+    // The leading '' tells a row of nulls, which gives '', from one that holds an empty string.
+    const char *row = is_spark ? "concat_ws('|', '', *)" : "concat_ws('|', '', *COLUMNS(*))";
+    if (quirks.inner_mark)
+        row = draft_format(draft, "replace(%s, %s, '')", row, is_spark ? "'\\uFEFF'" : "chr(65279)");
+    if (input->shape.header_line == 0)
+        return draft_format(draft, "%s <> ''", row);
     g_autoptr(GString) header = g_string_new(NULL);
     for (size_t i = 0; i < input->shape.names->len; i++)
         if (*(const char *)input->shape.names->pdata[i])
-            g_string_append_printf(header, "%s%s", header->len ? "|" : "", (char *)input->shape.names->pdata[i]);
-    const char *first = draft_name(draft, input_name(input, 0));
-    const char *has_value =
-        draft_format(draft, "concat_ws('', %s) <> CASE WHEN trim(%s) = '' THEN %s ELSE '' END", all, first, first);
-    if (input->shape.header_line == 0)
-        return has_value;
-    return draft_format(draft, "%s\n  AND concat_ws('|', %s) <> %s", has_value, all, draft_literal(draft, header->str));
+            g_string_append_printf(header, "|%s", (char *)input->shape.names->pdata[i]);
+    return draft_format(draft, "nullif(%s, '')\n  <> %s", row, draft_literal(draft, header->str));
 }
 
 static const char *character_literal(Draft *draft, char character)
@@ -164,7 +167,7 @@ static const char *duckdb_csv_arguments(Draft *draft, const Input *input, Quirks
     if (input->location->compression != COMPRESSION_NONE)
         list_add(items,
                  input->location->compression == COMPRESSION_GZIP ? "compression = 'gzip'" : "compression = 'zstd'");
-    if (input->rows > 0 || input->rows > 0)
+    if (input->short_rows > 0 || input->empty_rows > 0)
         list_add(items, "null_padding = true, parallel = false");
     if (quirks.mixed_line_ends || quirks.extra_cells)
         list_add(items, "strict_mode = false");
@@ -194,7 +197,7 @@ static const char *spark_csv_arguments(Draft *draft, const Input *input, Quirks 
     list_add(items, "nullValue '\\uFFFF\\uFFFE'");
     if (encoding)
         list_add(items, draft_format(draft, "encoding %s", encoding));
-    if (input->rows == 0 && input->rows == 0 && !quirks.extra_cells)
+    if (input->short_rows == 0 && input->empty_rows == 0 && !quirks.extra_cells)
         list_add(items, "mode 'FAILFAST'");
     return draft_format(draft, ",\n  %s", draft_list(draft, items, 2, 2));
 }
@@ -202,7 +205,8 @@ static const char *spark_csv_arguments(Draft *draft, const Input *input, Quirks 
 static Source delimited_source(Draft *draft, const Input *input, Quirks quirks)
 {
     refuse_misreading(draft, input, quirks);
-    Source source = {.filter = may_have_empty_rows(input) && input->width > 1 ? empty_row_filter(draft, input) : NULL};
+    Source source = {.filter = may_have_empty_rows(input) && input->width > 1 ? empty_row_filter(draft, input, quirks)
+                                                                              : NULL};
     if (draft_is(draft, SQL_DUCKDB)) {
         source.reader = "read_csv";
         source.arguments = duckdb_csv_arguments(draft, input, quirks);

@@ -306,12 +306,13 @@ static void append_assumptions(GString *script, const Plan *plan, SqlOptions opt
     bool lacks_tables = false, is_unproved = false;
     for (size_t i = 0; i < plan->input_count; i++) {
         lacks_tables |= !draft_reads_files(&draft) && !source_is_table(&draft, draft_input(&draft, i));
-        is_unproved |= draft_input(&draft, i)->state != INPUT_COUNTED;
+        is_unproved |= draft_input(&draft, i)->state != INPUT_COUNTED ||
+                       (draft_reads_files(&draft) && !options.quirks && draft_input(&draft, i)->empty_rows > 0);
     }
     if (lacks_tables && !options.names_tables)
         g_string_append(script, "-- Load each file into the table named after it, with every column as text.\n");
     if (is_unproved)
-        g_string_append(script, "-- Written from the first rows of each input; rowstack sql reads them all.\n");
+        g_string_append(script, "-- Not checked against every row, as rowstack sql does.\n");
 }
 
 char *sql_script(const Plan *plan, SqlOptions options, Problems *problems)

@@ -4,7 +4,7 @@ void outcome_abandon(Outcome *outcome, const Progress *progress)
 {
     outcome->status = progress_cancelled(progress) ? RUN_CANCELLED : RUN_FAILED;
     if (!problems_error(outcome->problems))
-        problems_add(outcome->problems, SEVERITY_ERROR, TOPIC_CANCELLED, NULL, 0, "cancelled");
+        problems_cancel(outcome->problems);
 }
 
 static void prove_inputs(Survey *survey, unsigned threads, Progress *progress)
@@ -12,8 +12,7 @@ static void prove_inputs(Survey *survey, unsigned threads, Progress *progress)
     if (!survey_sample(survey, threads, progress))
         return;
     for (size_t i = 0; i < survey_size(survey); i++) {
-        Input *input = survey_input(survey, i);
-        Input *proved = input->state == INPUT_SAMPLED ? input_prove(input, threads, progress) : NULL;
+        Input *proved = input_prove(survey_input(survey, i), threads, progress);
         if (proved)
             survey_replace(survey, i, proved);
     }

@@ -1,5 +1,7 @@
 #include "lesson/entry.h"
 
+#include "base/text.h"
+
 static void entry_clear(gpointer data)
 {
     Entry *entry = data;
@@ -33,7 +35,8 @@ GArray *entries_parse(Slice text, const char *path, Problems *problems)
 {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
     g_array_set_clear_func(entries, entry_clear);
-    size_t indent = 0, start = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    text = text_without_marks(text);
+    size_t indent = 0, start = 0;
     for (uint64_t number = 1; start < text.size; number++) {
         const char *from = text.data + start, *end = memchr(from, '\n', text.size - start);
         size_t size = end ? (size_t)(end - from) : text.size - start;

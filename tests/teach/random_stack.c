@@ -132,6 +132,10 @@ static char *random_value(GRand *random, size_t column, int row, int spelling, c
         return g_strdup_printf("%d/%d/2026", month, day);
     case 2:
         return g_strdup_printf("%02d.%02d.%s", day, month, one_in(random, 3) ? "99" : "26");
+    case 3:
+        return g_strdup_printf("2026-%02d-%02dT%02d:30", month, day, month * 5);
+    case 4:
+        return g_strdup_printf("%d/%d/26 %d:05%s", month, day, month * 5, one_in(random, 2) ? ":09" : "");
     default:
         return g_strdup_printf("2026-%02d-%02d", month, day);
     }
@@ -141,7 +145,7 @@ static void write_table(GRand *random, const char *path, const char *const *colu
 {
     const char delimiter = one_in(random, 4) ? ';' : ',';
     const char *line_end = one_in(random, 4) ? "\r\n" : "\n";
-    const int spelling = g_rand_int_range(random, 0, 6);
+    const int spelling = g_rand_int_range(random, 0, 10);
     size_t order[MOST_COLUMNS], width = 0;
     for (size_t column = 0; column < MOST_COLUMNS; column++) {
         if (column > AMOUNTS && is_shuffled && one_in(random, 3))
@@ -205,6 +209,7 @@ static void add_options(GRand *random, GString *line, const char *const *columns
     if (!strstr(line->str, "--distinct") && one_in(random, 3))
         g_string_append(line, " --distinct");
     if (one_in(random, 5)) {
+        add_option(line, "null", NULL, "n/a");
         add_option(line, "date-column", columns[DATES], NULL);
         g_string_append(line, one_in(random, 2) ? " --from 2026-01-03" : " --from '2026-01-02 09:00' --to 2026-02-25");
     }

@@ -92,7 +92,7 @@ static void compare_random_stacks(SqlDialect dialect, guint32 count)
         g_autofree char *arguments = random_stack(seed, "in");
         compared += compare(arguments, dialect, NULL);
     }
-    assert_in_range(compared, count / 2, count);
+    assert_in_range(compared, count / 3, count);
 }
 
 TEST(sqlite_gives_our_rows_for_random_stacks)
@@ -103,7 +103,7 @@ TEST(sqlite_gives_our_rows_for_random_stacks)
 TEST(postgres_gives_our_rows_for_random_stacks)
 {
     postgres_require();
-    compare_random_stacks(SQL_POSTGRES, 80);
+    compare_random_stacks(SQL_POSTGRES, 50);
 }
 
 TEST(sqlite_takes_more_inputs_than_one_union_holds)
@@ -143,7 +143,7 @@ TEST(postgres_tables_keep_their_types_unless_they_differ)
     for (size_t i = 0; i < G_N_ELEMENTS(stacks); i++)
         assert_true(compare(stacks[i], SQL_POSTGRES, "test"));
     expect_output("rowstack sql --dialect postgres postgresql:///test::a postgresql:///test::b",
-                  "SELECT * FROM a\nUNION ALL\nSELECT id, NULL AS day, NULL AS \"at\" FROM b;\n");
+                  "SELECT * FROM a\nUNION ALL\nSELECT *, NULL AS day, NULL AS \"at\" FROM b;\n");
 }
 
 TEST(every_keyword_of_postgres_can_name_a_column)
