@@ -38,6 +38,7 @@ typedef struct {
     duckdb_result result;
     Field *fields;
     size_t width;
+    bool has_int96;
     size_t block_size;
     double bytes_a_row; /* in the stored file */
     uint64_t next_line, wanted_line;
@@ -160,6 +161,22 @@ static bool add_row(const Chunk *chunk, size_t row, uint64_t line, Batch *batch)
     return batch->text.size <= MIN(most, MOST_BATCH_TEXT);
 }
 
+/* Programs disagree on what an INT96 timestamp outside the years 1 to 9999 means. Such a year has a sign. */
+static bool check_years(const ParquetReader *self, const Batch *batch, Problems *problems)
+{
+    for (size_t column = 0; self->has_int96 && column < self->width; column++) {
+        for (size_t row = 0; self->fields[column].type == DUCKDB_TYPE_TIMESTAMP && row < batch->rows; row++) {
+            const Slice text = batch_text(batch, batch_row(batch, row)[column]);
+            if (text.size > 0 && !g_ascii_isdigit(text.data[0])) {
+                problems_add(problems, SEVERITY_ERROR, TOPIC_INPUT, self->shown, batch->lines[row],
+                             "an INT96 timestamp lies outside the years 1 to 9999, where its meaning is unsure");
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool parquet_decode(const Reader *reader, Batch *batch, Problems *problems)
 {
     const ParquetReader *self = (const ParquetReader *)reader;
@@ -178,7 +195,7 @@ static bool parquet_decode(const Reader *reader, Batch *batch, Problems *problem
         problems_add(problems, SEVERITY_ERROR, TOPIC_LIMIT, self->shown, batch->start.line + done,
                      "the row is larger than the limit of %d MiB", LIMIT_ROW_BYTES >> 20);
     piece_free(piece);
-    return fits;
+    return fits && check_years(self, batch, problems);
 }
 
 static void parquet_close(Reader *reader)
@@ -203,7 +220,7 @@ static void parquet_close(Reader *reader)
 
 static bool hide_zones(ParquetReader *self, Zones zones, Problems *problems)
 {
-    if (zones.count == 0 || !memchr(zones.in_utc, true, zones.count))
+    if (!memchr(zones.in_utc, true, zones.count))
         return true;
     const int copy = footer_copy_without_zones(self->fd, zones.count);
     if (copy < 0)
@@ -215,8 +232,9 @@ static bool hide_zones(ParquetReader *self, Zones zones, Problems *problems)
 
 static bool start_query(ParquetReader *self, const Shape *shape, Problems *problems)
 {
-    Zones zones = {0};
-    zones.in_utc = g_bytes_get_data(shape->memo, &zones.count);
+    const SchemaMemo *memo = g_bytes_get_data(shape->memo, NULL);
+    Zones zones = {memo->in_utc, g_bytes_get_size(shape->memo) - sizeof *memo};
+    self->has_int96 = memo->has_int96;
     if (!hide_zones(self, zones, problems))
         return false;
     g_autofree char *sql =

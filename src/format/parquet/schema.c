@@ -44,7 +44,7 @@ static char *text_at(duckdb_result *result, idx_t column, idx_t row)
     return text;
 }
 
-static bool check_field(duckdb_result *fields, idx_t row, const char *column, const char *shown, GByteArray *zones,
+static bool check_field(duckdb_result *fields, idx_t row, const char *column, const char *shown, GByteArray *memo,
                         Problems *problems)
 {
     g_autofree char *type = text_at(fields, ASK_TYPE, row);
@@ -56,19 +56,21 @@ static bool check_field(duckdb_result *fields, idx_t row, const char *column, co
                            column);
         return false;
     }
-    if (strcmp(type, "INT96") == 0)
+    if (strcmp(type, "INT96") == 0) {
+ ((SchemaMemo *)memo->data)->has_int96 = true;
         problem_set_column(problems_add(problems, SEVERITY_WARNING, TOPIC_INPUT, shown, 0,
                                         "column '%s' has INT96 timestamps, which are read to the microsecond", column),
                            column);
+}
     if (g_str_has_prefix(logical, "TimestampType") && strstr(logical, "NanoSeconds"))
-        g_byte_array_append(zones, &(uint8_t){strstr(logical, "isAdjustedToUTC=1") != NULL}, 1);
+        g_byte_array_append(memo, &(uint8_t){strstr(logical, "isAdjustedToUTC=1") != NULL}, 1);
     return true;
 }
 
 /* The fields come depth first, after the root. */
 static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, Problems *problems)
 {
-    g_autoptr(GByteArray) zones = g_byte_array_new();
+    g_autoptr(GByteArray) memo = g_byte_array_append(g_byte_array_new(), &(uint8_t){0}, sizeof(SchemaMemo));
     int64_t unseen[LIMIT_NESTING]; /* children of each group that is open */
     size_t depth = 0;
     for (idx_t row = 1; row < duck.row_count(fields); row++) {
@@ -85,10 +87,10 @@ static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, 
         unseen[depth++] = duck.value_int64(fields, ASK_CHILDREN, row);
         while (depth > 0 && unseen[depth - 1] <= 0)
             depth--;
-        if (!check_field(fields, row, shape->names->pdata[shape->names->len - 1], shown, zones, problems))
+        if (!check_field(fields, row, shape->names->pdata[shape->names->len - 1], shown, memo, problems))
             return false;
     }
-    shape->memo = g_byte_array_free_to_bytes(g_steal_pointer(&zones));
+    shape->memo = g_byte_array_free_to_bytes(g_steal_pointer(&memo));
     return true;
 }
 

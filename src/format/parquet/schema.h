@@ -4,6 +4,11 @@
 #include "format/parquet/duck.h"
 #include "format/reader.h"
 
-/* Adds the names, sets the count of rows, and makes the memo: a bool for each nanosecond timestamp field, true if it is
- * in UTC. Refuses what DuckDB would misread. */
+/* What Shape.memo holds. */
+typedef struct {
+    bool has_int96;
+    bool in_utc[]; /* for each nanosecond timestamp field */
+} SchemaMemo;
+
+/* Adds the names, and sets the count of rows and the memo. Refuses what DuckDB would misread. */
 bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, Problems *problems);

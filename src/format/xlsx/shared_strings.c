@@ -97,7 +97,7 @@ static void on_close(Xml *xml, const char *name)
 SharedStrings *shared_strings_new(Package *package, const char *part, Problems *problems)
 {
     PartSize size = {0};
-    const bool exists = part && package_find(package, part, &size);
+    const bool exists = package_find(package, part, &size);
     if (size.size > LIMIT_SHARED_STRING_BYTES) {
         problems_add(problems, SEVERITY_ERROR, TOPIC_LIMIT, package_shown(package), 0,
                      "the workbook's shared strings are larger than the limit of %d GiB",

@@ -7,7 +7,7 @@
 
 typedef struct SharedStrings SharedStrings;
 
-/* `part` is NULL if the workbook has none. The package must outlive the table. */
+/* It is empty if there is no such part. The package must outlive the table. */
 SharedStrings *shared_strings_new(Package *package, const char *part, Problems *problems);
 void shared_strings_free(SharedStrings *strings);
 

@@ -102,10 +102,17 @@ static bool read_styles(Workbook *workbook, const char *part, Problems *problems
     g_autoptr(GHashTable) custom = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     StylesXml self = {{.open = on_styles_tag, .problems = problems}, workbook->styles, custom};
     PartSize size;
-    return !part || !package_find(workbook->package, part, &size) || xml_parse_part(&self.xml, workbook->package, part);
+    return !package_find(workbook->package, part, &size) || xml_parse_part(&self.xml, workbook->package, part);
 }
 
 /* Opening */
+
+/* Some programs write a part under its usual name, and no relation to it. */
+static const char *part_of_type(const GArray *relations, const char *type, const char *usual)
+{
+    const char *part = relations_find(relations, type);
+    return part ? part : usual;
+}
 
 static bool read_parts(Workbook *workbook, Problems *problems)
 {
@@ -117,9 +124,9 @@ static bool read_parts(Workbook *workbook, Problems *problems)
         return problems_fail(problems, package_shown(workbook->package), "this zip file is not an .xlsx workbook");
     g_autoptr(GArray) relations = relations_read(workbook->package, part, problems);
     if (!relations || !read_sheets(workbook, part, relations, problems) ||
-        !read_styles(workbook, relations_find(relations, "styles"), problems))
+        !read_styles(workbook, part_of_type(relations, "styles", "xl/styles.xml"), problems))
         return false;
-    workbook->strings = shared_strings_new(workbook->package, relations_find(relations, "sharedStrings"), problems);
+    workbook->strings = shared_strings_new(workbook->package, part_of_type(relations, "sharedStrings", "xl/sharedStrings.xml"), problems);
     return workbook->strings != NULL;
 }
 
