@@ -36,13 +36,12 @@ size_t *places_after_move(const bool *marked, size_t count, bool down)
 
 Edit edit_fill(const Plan *plan, size_t column, const bool *chosen, Setting fill)
 {
-    static const OptionId rivals[] = {OPT_FILL, OPT_FILL_FROM, OPT_FILL_LABEL};
     Recipe *recipe = recipe_copy(plan->recipe);
     g_autofree bool *lacking = inputs_lacking(plan, column, false);
     const Reach reach = {plan, chosen, lacking};
     fill.name = plan->columns[column].name;
-    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
-        scope_clear_own(recipe, reach, rivals[i], fill.name);
+    for (OptionId rival = OPT_FILL; rival <= OPT_FILL_LABEL; rival++)
+        scope_clear_own(recipe, reach, rival, fill.name);
     scope_add(recipe, reach, fill);
     if (fill.option == OPT_FILL_LABEL)
         return edit_done(recipe, "fill %s with the file's name", fill.name);

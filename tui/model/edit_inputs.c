@@ -147,8 +147,8 @@ static bool find_prefixes(const Plan *before, const Plan *after, char **lost, ch
 static bool names_a_path(const Plan *plan, const char *pattern)
 {
     for (size_t i = 0; i < plan->input_count; i++)
-        if (scope_matches(pattern, plan_input(plan, i)->location->shown, "") &&
-            !scope_matches(pattern, plan_input(plan, i)->label, ""))
+        if (aliases_match(pattern, plan_input(plan, i)->aliases) &&
+            !aliases_match(pattern, (char *[]){plan_input(plan, i)->label, NULL}))
             return true;
     return false;
 }

@@ -16,7 +16,7 @@ static bool is_mappable(const Plan *plan, size_t column)
 static Edit refuse_unmappable(const Plan *plan, size_t column)
 {
     return plan->columns[column].role == ROLE_SOURCE
-               ? edit_refused("\"%s\" is the source column, which stands last and holds each row's file.",
+               ? edit_refused("\"%s\" is the source column, which holds each row's file.",
                               name_of(plan, column))
                : edit_refused("\"%s\" is not in the output: d restores it.", name_of(plan, column));
 }
@@ -44,12 +44,10 @@ size_t merge_obstacle(const Plan *plan, size_t a, size_t b)
 
 static void merge(Routing *routing, size_t from, size_t into)
 {
-    static const OptionId fills[] = {OPT_FILL, OPT_FILL_FROM, OPT_FILL_LABEL};
     const Plan *plan = routing->plan;
     g_autofree bool *all = inputs_all(plan);
     route_column(routing, all, from, name_of(plan, into));
-    for (size_t i = 0; i < G_N_ELEMENTS(fills); i++)
-        scope_clear(routing->recipe, (Reach){plan, all}, fills[i], name_of(plan, from));
+    route_forget_fills(routing, from);
     route_rename_references(routing, name_of(plan, from), name_of(plan, into));
     route_place_after(routing, name_of(plan, into), from);
 }
@@ -190,17 +188,16 @@ Edit edit_pick_source(const Plan *plan, size_t group, size_t column, size_t own_
     return edit_done(routing_end(&routing), "put %s of %s into %s", source, title, name_of(plan, column));
 }
 
-/* The output's columns but the source column, in their order after a move; NULL, with the refusal, if there is none. */
-static size_t *plan_move(const Plan *plan, const bool *marked, bool down, size_t *count, Edit *refusal)
+/* The output's columns in their order after a move; NULL, with the refusal, if there is none. */
+static size_t *plan_move(const Plan *plan, const bool *marked, bool down, Edit *refusal)
 {
-    *count = plan->width - (plan->width > 0 && plan->columns[plan->width - 1].role == ROLE_SOURCE);
-    for (size_t column = *count; column < plan->column_count; column++) {
+    for (size_t column = plan->width; column < plan->column_count; column++) {
         if (marked[column]) {
             *refusal = refuse_unmappable(plan, column);
             return NULL;
         }
     }
-    size_t *places = places_after_move(marked, *count, down);
+    size_t *places = places_after_move(marked, plan->width, down);
     if (!places)
         *refusal = edit_refused("It is at the %s already.", down ? "bottom" : "top");
     return places;
@@ -209,14 +206,17 @@ static size_t *plan_move(const Plan *plan, const bool *marked, bool down, size_t
 Edit edit_move_columns(const Plan *plan, const bool *marked, bool down)
 {
     Edit refusal = {0};
-    size_t count, first = 0;
-    g_autofree size_t *places = plan_move(plan, marked, down, &count, &refusal);
+    g_autofree size_t *places = plan_move(plan, marked, down, &refusal);
     if (!places)
         return refusal;
+    for (size_t i = 0; i < plan->width; i++)
+        if (places[i] != i && plan->columns[i].in_target)
+            return edit_refused("The target that rows are added to decides where its columns stand.");
     Routing routing = routing_begin(plan, false);
     g_ptr_array_set_size(routing.order, 0);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < plan->width; i++)
         g_ptr_array_add(routing.order, g_strdup(name_of(plan, places[i])));
+    size_t first = 0;
     g_autofree char *title = marked_title(plan, marked, &first);
     return edit_done(routing_end(&routing), "move %s %s", title, down ? "down" : "up");
 }
@@ -224,15 +224,18 @@ Edit edit_move_columns(const Plan *plan, const bool *marked, bool down)
 Edit edit_move_cells(const Plan *plan, size_t group, const bool *marked, bool down)
 {
     Edit refusal = {0};
-    size_t count, first = 0;
-    g_autofree size_t *places = plan_move(plan, marked, down, &count, &refusal);
+    g_autofree size_t *places = plan_move(plan, marked, down, &refusal);
     if (!places)
         return refusal;
+    for (size_t i = 0; i < plan->width; i++)
+        if (places[i] != i && !is_mappable(plan, i))
+            return refuse_unmappable(plan, i);
     g_autofree bool *chosen = inputs_of_group(plan, group);
     Routing routing = routing_begin(plan, true);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < plan->width; i++)
         if (places[i] != i)
             route_column(&routing, chosen, places[i], name_of(plan, i));
+    size_t first = 0;
     g_autofree char *title = marked_title(plan, marked, &first);
     g_autofree char *owner = group_title(plan, group);
     return edit_done(routing_end(&routing), "move %s %s in %s", title, down ? "down" : "up", owner);

@@ -61,19 +61,34 @@ void route_column(Routing *routing, const bool *chosen, size_t column, const cha
         route_source(routing, alike, source, target ? target : source);
 }
 
+void route_forget_fills(Routing *routing, size_t column)
+{
+    g_autofree bool *all = inputs_all(routing->plan);
+    for (OptionId option = OPT_FILL; option <= OPT_FILL_LABEL; option++)
+        scope_clear(routing->recipe, (Reach){routing->plan, all}, option, routing->plan->columns[column].name);
+}
+
 void route_drop(Routing *routing, const bool *chosen, size_t column, bool dropped)
 {
     const Plan *plan = routing->plan;
     g_autofree bool *left = g_memdup2(chosen, plan->input_count);
     g_autofree bool *alike = inputs_all(plan);
     for (const char *source; (source = take_alike(plan, column, left, alike));) {
-        g_autofree bool *holders = holders_of(plan, source);
-        const Reach reach = {plan, alike, holders};
+        // --drop also takes a name that a column was mapped to.
+        g_autofree bool *concerned = holders_of(plan, source);
+        const size_t namesake = plan_find_column(plan, source);
+        for (size_t i = 0; namesake != PLAN_NONE && namesake != column && i < plan->input_count; i++)
+            concerned[i] |= source_name(plan, i, namesake) != NULL;
+        const Reach reach = {plan, alike, concerned};
         if (dropped)
             scope_add(routing->recipe, reach, (Setting){OPT_DROP, .name = source});
         else
             take_again(routing, reach, source);
     }
+    if (dropped)
+        route_forget_fills(routing, column);
+    else if (plan->columns[column].mapped)
+        scope_clear(routing->recipe, (Reach){plan, chosen}, OPT_DROP, plan->columns[column].name);
 }
 
 /* #3 is another column in each layout, so it cannot be changed for one name. */
@@ -116,8 +131,7 @@ Routing routing_begin(const Plan *plan, bool by_name)
     static const OptionId of_position[] = {OPT_BY, OPT_PAD, OPT_YES, OPT_ACCEPT_HEADER};
     Routing routing = {plan, recipe_copy(plan->recipe), g_ptr_array_new_with_free_func(g_free)};
     for (size_t column = 0; column < plan->width; column++)
-        if (plan->columns[column].role == ROLE_OUTPUT)
-            g_ptr_array_add(routing.order, g_strdup(plan->columns[column].name));
+        g_ptr_array_add(routing.order, g_strdup(plan->columns[column].name));
     name_the_positions(&routing);
     const bool leaves_position = by_name && recipe_choice(plan->recipe, OPT_BY) == BY_POSITION;
     for (size_t i = 0; leaves_position && i < G_N_ELEMENTS(of_position); i++)
@@ -140,8 +154,9 @@ Recipe *routing_end(Routing *routing)
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t column = 0; column < natural->column_count; column++) {
         const Role role = natural->columns[column].role;
-        if (role == ROLE_OUTPUT || (role == ROLE_LEFT_OUT && is_exact))
-            g_hash_table_insert(places, (gpointer)natural->columns[column].name, GSIZE_TO_POINTER(column + 1));
+        if (column < natural->width || (role == ROLE_LEFT_OUT && is_exact))
+            g_hash_table_insert(places, (gpointer)natural->columns[column].name, 
+                                GSIZE_TO_POINTER(natural->columns[column].first_seen + 1));
     }
     for (guint i = order->len; i-- > 0;)
         if (!g_hash_table_contains(places, order->pdata[i]))

@@ -22,6 +22,7 @@ void route_column(Routing *routing, const bool *chosen, size_t column, const cha
 /* Drops it, or takes it again. */
 void route_drop(Routing *routing, const bool *chosen, size_t column, bool dropped);
 
+void route_forget_fills(Routing *routing, size_t column);
 /* Makes the settings about one output column speak of another name. */
 void route_rename_references(Routing *routing, const char *name, const char *new_name);
 /* Places a new output column after another. */

@@ -25,16 +25,13 @@ bool names_match(const Plan *plan, const char *a, const char *b)
 
 bool scope_covers(const Plan *plan, const Setting *setting, size_t input)
 {
-    const Input *covered = plan_input(plan, input);
-    return !setting->scope || scope_matches(setting->scope, covered->label, covered->location->shown);
+    return !setting->scope || aliases_match(setting->scope, plan_input(plan, input)->aliases);
 }
 
-/* The label is the same from wherever the recipe is run, but --label can change it or give it to several. */
+/* The first alias is the label, which is the same from wherever the recipe is run, as it was before any --label. */
 char *scope_of_input(const Plan *plan, size_t input)
 {
-    const Input *scoped = plan_input(plan, input);
-    const bool is_relabelled = recipe_has(plan->inputs[input].settings, OPT_LABEL);
-    return text_literal_pattern(is_relabelled ? scoped->location->shown : scoped->label);
+    return text_literal_pattern(plan_input(plan, input)->aliases[0]);
 }
 
 static bool is_bystander(Reach reach, size_t input)
@@ -57,8 +54,7 @@ static bool is_about(const Plan *plan, const Setting *setting, const char *name)
 /* Gives a shared setting to a bystander alone, unless a later one overrides it there. */
 static void hand_down(Recipe *recipe, const Recipe *before, Reach reach, size_t input, const Setting *shared)
 {
-    const Input *heir = plan_input(reach.plan, input);
-    g_autoptr(Recipe) own = recipe_for_input(before, heir->label, heir->location->shown);
+    g_autoptr(Recipe) own = recipe_for_aliases(before, plan_input(reach.plan, input)->aliases);
     const Setting *last = NULL;
     RECIPE_EACH(setting, own, shared->option)
         last = is_about(reach.plan, setting, shared->name) ? setting : last;

@@ -199,7 +199,7 @@ static void draw_column_line(const Workspace *workspace, size_t line, Widths wid
     draw_sign(plan, subject.column, &pen);
     pen_put(&pen, STYLE_ADDED, grid_is_marked(grid, subject.column) ? glyph(GLYPH_BULLET) : " ");
     for (size_t down = 0; down < 2; down++) {
-        const bool has_arrows = is_current && about->role == ROLE_OUTPUT;
+        const bool has_arrows = is_current && is_output;
         const Rect arrow =
             pen_cell(&pen, 1, ALIGN_LEFT, STYLE_ACCENT, has_arrows ? glyph(down ? GLYPH_DOWN : GLYPH_UP) : "");
         if (has_arrows)
