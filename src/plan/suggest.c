@@ -168,7 +168,7 @@ static void consider(const Search *search, Candidate *a, Candidate *b, Likeness 
 typedef struct {
     const char *key;
     uint64_t first_holders;
-    uint32_t alphabet;
+    Sketch sketch;
     Candidate *candidate;
 } Keyed;
 
@@ -190,7 +190,7 @@ static void find_links(const Search *search, Likeness likeness)
         const char *key = is_inexact                          ? name->outline
                           : likeness == LIKENESS_SAME_LETTERS ? name->letters
                                                               : name->meaning;
-        keyed[i] = (Keyed){key, candidate->holders[0], is_inexact ? name->alphabet : 0, candidate};
+        keyed[i] = (Keyed){key, candidate->holders[0], is_inexact ? name->sketch : (Sketch){0}, candidate};
     }
     qsort(keyed, search->count, sizeof *keyed, compare_keys);
     for (size_t start = 0, end = 0; start < search->count; start = end) {
@@ -200,7 +200,7 @@ static void find_links(const Search *search, Likeness likeness)
             continue;
         for (const Keyed *a = keyed + start; a < keyed + end; a++)
             for (const Keyed *b = a + 1; b < keyed + end; b++)
-                if (!(a->first_holders & b->first_holders) && names_share_letters(a->alphabet, b->alphabet) &&
+                if (!(a->first_holders & b->first_holders) && sketches_agree(a->sketch, b->sketch) &&
                     !sets_meet(search, a->candidate->holders, b->candidate->holders))
                     consider(search, a->candidate, b->candidate, is_inexact ? LIKENESS_POSSIBLE : likeness, likeness);
     }

@@ -128,9 +128,11 @@ Name name_read(const char *text, bool is_date, GStringChunk *strings)
         const gunichar code = g_utf8_get_char(at);
         if (at == name.letters || !g_unichar_isalpha(code))
             g_string_append_unichar(key, code);
-        name.alphabet |= UINT32_C(1) << (code % 32);
+        name.sketch.alphabet |= UINT32_C(1) << (code % 32);
     }
     name.outline = keep(key, strings);
+    for (size_t i = 0; name.word_count > 1 && i < name.word_count; i++)
+        name.sketch.initials = name.sketch.initials * 31 + (unsigned char)*name.words[i];
     return name;
 }
 

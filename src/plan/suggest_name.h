@@ -7,6 +7,12 @@
 
 enum { NAME_MOST_WORDS = 12 };
 
+/* Enough of a name to rule out most others at a glance. */
+typedef struct {
+    uint32_t alphabet; /* a bit for each letter that occurs */
+    uint32_t initials; /* a hash of each word's first letter; 0 for a single word */
+} Sketch;
+
 typedef struct {
     /* In lower case and without accents. The last takes all that is left. */
     const char *words[NAME_MOST_WORDS];
@@ -15,7 +21,7 @@ typedef struct {
     const char *letters; /* the words, joined */
     const char *meaning; /* their usual forms, joined in the usual order */
     const char *outline; /* the first letter and all numbers and symbols, which no slip or abbreviation changes */
-    uint32_t alphabet;   /* a bit for each letter that occurs */
+    Sketch sketch;
 } Name;
 
 /* `is_date` tells that the column holds dates. The name's strings are kept in `strings`. */
@@ -39,8 +45,10 @@ typedef struct {
 Resemblance name_compare(const Name *a, const Name *b);
 
 /* A quick test that every misspelt or shortened name passes. */
-static inline bool names_share_letters(uint32_t a_alphabet, uint32_t b_alphabet)
+static inline bool sketches_agree(Sketch a, Sketch b)
 {
-    const uint32_t only_a = a_alphabet & ~b_alphabet, only_b = b_alphabet & ~a_alphabet;
+    if (a.initials != b.initials && a.initials && b.initials)
+        return false;
+    const uint32_t only_a = a.alphabet & ~b.alphabet, only_b = b.alphabet & ~a.alphabet;
     return !only_a || !only_b || (!(only_a & (only_a - 1)) && !(only_b & (only_b - 1)));
 }

@@ -26,10 +26,15 @@ def processor() -> str:
 
 def main() -> None:
     text, formats = races.text_races(), races.format_races()
-    groups = {"csv": [race.name for race in text], "formats": [race.name for race in formats],
-              "figures": ["growth", *figures.SINGLE_FIGURES]}
-    parser = argparse.ArgumentParser(description=__doc__, epilog="; ".join(
-        f"{group} stands for {' '.join(names)}" for group, names in groups.items()))
+    groups = {
+        "csv": [race.name for race in text],
+        "formats": [race.name for race in formats],
+        "figures": ["growth", *figures.SINGLE_FIGURES],
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="; ".join(f"{group} stands for {' '.join(names)}" for group, names in groups.items()),
+    )
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("cases", nargs="*", help="cases or groups of them; by default all")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each line; quick ones get three times as many")
@@ -44,11 +49,15 @@ def main() -> None:
     programs = ["rowstack", "tests/bench/generate", "tests/bench/measure"]
     programs += ["tests/screen/bench_screen"] if "screen" in chosen else []
     subprocess.run(["make", "-s", "-C", build, *programs], check=True, stdout=sys.stderr)
-    print(f"{processor()}, {len(os.sched_getaffinity(0))} cores; {', '.join(peers.versions())}; "
-          f"scale {arguments.scale:g}, medians of at least {arguments.repeats}.")
+    print(
+        f"{processor()}, {len(os.sched_getaffinity(0))} cores; {', '.join(peers.versions())}; "
+        f"scale {arguments.scale:g}, medians of at least {arguments.repeats}."
+    )
 
-    with (tempfile.TemporaryDirectory(prefix="rowstack-bench-", dir=arguments.memory) as memory,
-          tempfile.TemporaryDirectory(prefix="bench-", dir=build) as disk):
+    with (
+        tempfile.TemporaryDirectory(prefix="rowstack-bench-", dir=arguments.memory) as memory,
+        tempfile.TemporaryDirectory(prefix="bench-", dir=build) as disk,
+    ):
         os.environ.update(PATH=f"{build}:{os.environ['PATH']}", XDG_STATE_HOME=f"{disk}/state")
         bench = Bench(build, Path(memory), Path(disk, "out"), arguments.scale, arguments.repeats)
         for run, all_races in [(races.run_text, text), (races.run_formats, formats)]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from harness import Bench, Data, Line, Result, duration, heading, ratio, row, shell
-from races import DRIFT, stack
+from races import DRIFT, MANY, stack
 
 Figure = Callable[[Bench], None]
 
@@ -18,14 +18,22 @@ def alone(bench: Bench, case: str, data: Data, options: str = "") -> Result:
 
 def growth(bench: Bench) -> None:
     heading("Growth", "ten times the", "before", "after", "time", "memory before", "after")
-    rows, files = Data("drift", rows=60_000), Data("drift", 1500, 60, scaled=False)
+    rows, files = Data("drift", rows=60_000), MANY
     columns = Data("numeric", rows=3000, columns=400)
-    for title, small, large in [("rows", rows, replace(rows, rows=10 * rows.rows)),
-                                ("files, from 1,500", files, replace(files, files=10 * files.files)),
-                                ("columns, from 400", columns, replace(columns, columns=10 * columns.columns))]:
+    for title, small, large in [
+        ("rows", rows, replace(rows, rows=10 * rows.rows)),
+        ("files, from 1,500", files, replace(files, files=10 * files.files)),
+        ("columns, from 400", columns, replace(columns, columns=10 * columns.columns)),
+    ]:
         before, after = alone(bench, "growth", small), alone(bench, "growth", large)
-        row(title, duration(before), duration(after), ratio(after, before), f"{before.megabytes:.0f} MB",
-            f"{after.megabytes:.0f} MB")
+        row(
+            title,
+            duration(before),
+            duration(after),
+            ratio(after, before),
+            f"{before.megabytes:.0f} MB",
+            f"{after.megabytes:.0f} MB",
+        )
 
 
 def start(bench: Bench) -> None:
@@ -34,8 +42,9 @@ def start(bench: Bench) -> None:
 
 
 def distinct_memory(bench: Bench) -> None:
-    added = alone(bench, "distinct-memory", DRIFT, "--distinct").megabytes - alone(bench, "distinct-memory", DRIFT).megabytes
-    row("`--distinct`, memory per distinct row", f"{added * 1e6 / (DRIFT.files * bench.rows(DRIFT)):.0f} bytes", "40 bytes")
+    plain, distinct = (alone(bench, "distinct-memory", DRIFT, options) for options in ("", "--distinct"))
+    added = (distinct.megabytes - plain.megabytes) * 1e6 / (DRIFT.files * bench.rows(DRIFT))
+    row("`--distinct`, memory per distinct row", f"{added:.0f} bytes", "40 bytes")
 
 
 def compare(bench: Bench, case: str, title: str, ours: Line, other: Line, prepare: str = ":") -> None:
@@ -47,14 +56,24 @@ def compare(bench: Bench, case: str, title: str, ours: Line, other: Line, prepar
 
 
 def pipe(bench: Bench) -> None:
-    compare(bench, "pipe", "output to a pipe", Line("rowstack", "rowstack . | cat > /dev/null", None),
-            Line("`cat`", "cat *.csv | cat > /dev/null", None))
+    compare(
+        bench,
+        "pipe",
+        "output to a pipe",
+        Line("rowstack", "rowstack . | cat > /dev/null", None),
+        Line("`cat`", "cat *.csv | cat > /dev/null", None),
+    )
 
 
 def disk(bench: Bench) -> None:
     target = shlex.quote(str(bench.disk / "o.csv"))
-    compare(bench, "disk", "output to disk", Line("rowstack", f"rowstack . -o {target}", None),
-            Line("`cat`", f"cat *.csv > {target}", None))
+    compare(
+        bench,
+        "disk",
+        "output to disk",
+        Line("rowstack", f"rowstack . -o {target}", None),
+        Line("`cat`", f"cat *.csv > {target}", None),
+    )
 
 
 def threads(bench: Bench) -> None:
@@ -62,19 +81,33 @@ def threads(bench: Bench) -> None:
 
 
 def recipe(bench: Bench) -> None:
-    compare(bench, "recipe", "`rowstack run`, with its history", Line("rowstack", "rowstack run r.yaml"),
-            replace(stack(), name="batch"), "printf 'version: 1\\ninputs: [.]\\noutput: ../out/o.csv\\n' > r.yaml")
+    compare(
+        bench,
+        "recipe",
+        "`rowstack run`, with its history",
+        Line("rowstack", "rowstack run r.yaml"),
+        replace(stack(), name="batch"),
+        "printf 'version: 1\\ninputs: [.]\\noutput: ../out/o.csv\\n' > r.yaml",
+    )
 
 
 def screen(bench: Bench) -> None:
-    with (bench.folder(Data("drift", 60, 620_000), "large") as large,
-          bench.folder(Data("drift", 1500, 60, scaled=False), "many") as many):
-        done = subprocess.run([bench.build / "tests/screen/bench_screen", large, many], stdout=subprocess.PIPE, text=True)
+    with bench.folder(Data("drift", 60, 620_000), "large") as large, bench.folder(MANY, "many") as many:
+        done = subprocess.run(
+            [bench.build / "tests/screen/bench_screen", large, many], stdout=subprocess.PIPE, text=True
+        )
     if done.returncode != 0:
         bench.faults.append("screen: failed")
     for line in done.stdout.splitlines():
         row(*f"screen: {line}".split("\t"))
 
 
-SINGLE_FIGURES: dict[str, Figure] = {"start": start, "distinct-memory": distinct_memory, "pipe": pipe, "disk": disk,
-                                     "threads": threads, "recipe": recipe, "screen": screen}
+SINGLE_FIGURES: dict[str, Figure] = {
+    "start": start,
+    "distinct-memory": distinct_memory,
+    "pipe": pipe,
+    "disk": disk,
+    "threads": threads,
+    "recipe": recipe,
+    "screen": screen,
+}

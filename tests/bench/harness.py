@@ -97,8 +97,9 @@ class Bench:
         self._clear()
         if line.before:
             shell(folder, line.before)
-        done = subprocess.run([self.build / "tests/bench/measure", line.run], cwd=folder, capture_output=True,
-                              stdin=subprocess.DEVNULL)
+        done = subprocess.run(
+            [self.build / "tests/bench/measure", line.run], cwd=folder, capture_output=True, stdin=subprocess.DEVNULL
+        )
         if done.returncode != 0:
             result.fault = "failed"
             print(f"{line.name} failed: {done.stderr.decode(errors='replace')[-400:]}", file=sys.stderr)

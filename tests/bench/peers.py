@@ -25,15 +25,20 @@ def polars_python() -> str | None:
 
 
 def versions() -> list[str]:
-    lines = {"DuckDB": "duckdb --version", "qsv": "qsv --version | cut -d- -f1 | cut -d' ' -f2",
-             "Polars": f"{polars_python() or 'false'} -c 'import polars; print(polars.__version__)'"}
-    found = {name: subprocess.run(line, shell=True, capture_output=True, text=True).stdout.split()
-             for name, line in lines.items()}
+    lines = {
+        "DuckDB": "duckdb --version",
+        "qsv": "qsv --version | cut -d- -f1 | cut -d' ' -f2",
+        "Polars": f"{polars_python() or 'false'} -c 'import polars; print(polars.__version__)'",
+    }
+    found = {
+        name: subprocess.run(line, shell=True, capture_output=True, text=True).stdout.split()
+        for name, line in lines.items()
+    }
     return [f"{name} {words[0]}" if words else f"no {name}" for name, words in found.items()]
 
 
-def scan(options: str = "", files: str = "*.csv") -> str:
-    return f"read_csv('{files}', {TEXT}{options and ', ' + options})"
+def scan(options: str = "", files: str | list[str] = "*.csv") -> str:
+    return f"read_csv({files!r}, {TEXT}{options and ', ' + options})"
 
 
 def duckdb(query: str, target: str = "o.csv", show: str = CSV, any_order: bool = False) -> list[Line]:
@@ -41,13 +46,16 @@ def duckdb(query: str, target: str = "o.csv", show: str = CSV, any_order: bool =
     return [Line("DuckDB", run, show, any_order=any_order)] if shutil.which("duckdb") else []
 
 
-def polars(each: str = "scan(f)", how: str = "vertical", then: str = "", files: str = "*.csv",
-           any_order: bool = False) -> list[Line]:
+def polars(
+    each: str = "scan(f)", how: str = "vertical", then: str = "", files: str = "*.csv", any_order: bool = False
+) -> list[Line]:
     """`each` is an expression in the file `f` and its number `i`."""
-    program = ("import glob, polars as pl\n"
-               "def scan(f, **more): return pl.scan_csv(f, infer_schema=False, **more)\n"
-               f"pl.concat([{each} for i, f in enumerate(sorted(glob.glob('{files}')))], how='{how}'){then}"
-               ".sink_csv('../out/o.csv')")
+    program = (
+        "import glob, polars as pl\n"
+        "def scan(f, **more): return pl.scan_csv(f, infer_schema=False, **more)\n"
+        f"pl.concat([{each} for i, f in enumerate(sorted(glob.glob('{files}')))], how='{how}'){then}"
+        ".lazy().sink_csv('../out/o.csv')"
+    )
     python = polars_python()
     return [Line("Polars", f"{python} -c {shlex.quote(program)}", any_order=any_order)] if python else []
 

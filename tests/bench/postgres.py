@@ -22,9 +22,15 @@ def is_installed() -> bool:
 def private_server() -> Iterator[None]:
     user = "nobody" if os.getuid() == 0 else None  # The server refuses to run as root.
     with tempfile.TemporaryDirectory(prefix="rowstack-pg-") as folder:
+
         def run(name: str, *arguments: str) -> None:
-            subprocess.run([program(name) or name, "-D", "data", *arguments], cwd=folder, user=user, check=True,
-                           stdout=subprocess.DEVNULL)
+            subprocess.run(
+                [program(name) or name, "-D", "data", *arguments],
+                cwd=folder,
+                user=user,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
 
         if user:
             shutil.chown(folder, user)
