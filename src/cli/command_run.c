@@ -62,7 +62,7 @@ static bool leave_out_loaded(Job *job, const char *name, Survey *survey)
         return problems_fail(job->problems, NULL, "--only-new cannot go on without its record of loaded files");
     job->loaded = loaded_open(name, job->file, survey->destination, job->handover->locks, job->problems);
     job->observer.before_commit = note_loaded;
-    return job->loaded && loaded_sift(job->loaded, survey, runner_catch_signals(), job->problems);
+    return job->loaded && loaded_sift(job->loaded, survey, (MatchBy)recipe_choice(job->recipe, OPT_BY), runner_catch_signals(), job->problems);
 }
 
 /* The target is left alone, but a report must not be the last run's. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "job/fingerprint.h"
+#include "job/rowless.h"
 #include "job/store.h"
 #include "recipe/paths.h"
 #include "target/target.h"
@@ -254,7 +255,22 @@ static void warn_if_target_is_gone(const Loaded *loaded, size_t skipped, Problem
                        "to load everything afresh, run: rowstack jobs forget %s", name);
 }
 
-bool loaded_sift(Loaded *loaded, Survey *survey, const Progress *progress, Problems *problems)
+static void remove_loaded(const Loaded *loaded, Survey *survey, MatchBy by, const Progress *progress)
+{
+    size_t first = 0;
+    while (first < survey_size(survey) && survey_input(survey, first)->location->stamp.size == 0)
+        first++;
+    for (size_t i = survey_size(survey); i-- > 0;) {
+        if (g_hash_table_contains(loaded->new_files, survey_input(survey, i)->location))
+            continue;
+        if (i == first && by == BY_POSITION && g_hash_table_size(loaded->new_files) > 0)
+            survey_replace(survey, i, rowless_input(survey_input(survey, i), progress));
+        else
+            survey_remove(survey, i);
+    }
+}
+
+bool loaded_sift(Loaded *loaded, Survey *survey, MatchBy by, const Progress *progress, Problems *problems)
 {
     g_autoptr(GPtrArray) respotted = g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
     bool is_sound = true;
@@ -262,11 +278,8 @@ bool loaded_sift(Loaded *loaded, Survey *survey, const Progress *progress, Probl
         is_sound = judge(loaded, survey_input(survey, i)->location, respotted, progress, problems) && is_sound;
     if (!is_sound)
         return false;
-    const size_t listed = survey_size(survey);
-    for (size_t i = listed; i-- > 0;)
-        if (!g_hash_table_contains(loaded->new_files, survey_input(survey, i)->location))
-            survey_remove(survey, i);
-    warn_if_target_is_gone(loaded, listed - survey_size(survey) - loaded->repeats, problems);
+    warn_if_target_is_gone(loaded, survey_size(survey) - g_hash_table_size(loaded->new_files) - loaded->repeats, problems);
+    remove_loaded(loaded, survey, by, progress);
 
     store_begin_writing(loaded->store);
     for (size_t i = 0; i < respotted->len; i++)
@@ -276,20 +289,24 @@ bool loaded_sift(Loaded *loaded, Survey *survey, const Progress *progress, Probl
 
 bool loaded_note(Loaded *loaded, const Survey *written, const char *evidence, Problems *problems)
 {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (size_t i = 0; i < survey_size(written); i++) {
+        if (input_is_rowless(survey_input(written, i)))
+            continue;
         const Location *location = survey_input(written, i)->location;
-        const File *file = g_hash_table_lookup(loaded->new_files, location);
+        File *file = g_hash_table_lookup(loaded->new_files, location);
         g_autofree char *stamp = fingerprint_stamp(location->path);
         if (!file || (stamp && g_strcmp0(stamp, file->stamp) != 0))
             return problems_fail(problems, location->shown,
                                  "this file changed while it was read; run again once it is complete");
+        // A file with nothing in it may be one that is yet to be written.
+        if (survey_input(written, i)->width > 0)
+            g_ptr_array_add(files, file);
     }
     loaded->is_noted = true;
     store_begin_writing(loaded->store);
-    // A file with nothing in it may be one that is yet to be written.
-    for (size_t i = 0; i < survey_size(written); i++)
-        if (survey_input(written, i)->location->stamp.size > 0)
-            store_file(loaded, g_hash_table_lookup(loaded->new_files, survey_input(written, i)->location), evidence);
+    for (size_t i = 0; i < files->len; i++)
+        store_file(loaded, files->pdata[i], evidence);
     return store_end(loaded->store, problems);
 }
 

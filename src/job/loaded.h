@@ -16,8 +16,9 @@ Loaded *loaded_open(const char *name, const char *recipe_file, Destination *dest
 void loaded_free(Loaded *loaded);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
 
-/* Takes the inputs that were loaded before out of the survey. Refuses if one of them has changed since. */
-bool loaded_sift(Loaded *loaded, Survey *survey, const Progress *progress, Problems *problems);
+/* Takes the inputs that were loaded before out of the survey. Refuses if one of them has changed since.
+ * By position, the first stays for its names, with no rows, unless nothing is new. */
+bool loaded_sift(Loaded *loaded, Survey *survey, MatchBy by, const Progress *progress, Problems *problems);
 /* `written` is the survey that the run followed. Refuses if one of its files changed while it was read. */
 bool loaded_note(Loaded *loaded, const Survey *written, const char *evidence, Problems *problems);
 bool loaded_settle(Loaded *loaded, bool is_committed, Problems *problems);

@@ -77,6 +77,15 @@ TEST(the_run_that_saves_the_recipe_counts)
         HEADER ROW_A);
 }
 
+TEST(by_position_the_first_file_still_names_the_columns)
+{
+    put_file("in/1.csv", "from,to\nEly,Rye\n");
+    put_file("in/2.csv", "to,from\nBath,York\n");
+    expect_output("rowstack in --by position --yes -o o.csv --mode append --only-new --save-recipe r.yaml", "");
+    put_file("in/3.csv", "to,from\nHull,Diss\n");
+    expect_output("rowstack run r.yaml && rowstack run r.yaml && cat o.csv", "from,to\nEly,Rye\nBath,York\nHull,Diss\n");
+}
+
 TEST(forgetting_starts_afresh)
 {
     load_first_file();
@@ -116,7 +125,7 @@ static void run_and_never_settle(bool commits)
     g_autoptr(Survey) survey = survey_new(recipe, NULL);
     const int locks = locks_open(problems);
     g_autoptr(Loaded) loaded = loaded_open("r", "r.yaml", survey->destination, locks, problems);
-    assert_true(loaded && loaded_sift(loaded, survey, NULL, problems));
+    assert_true(loaded && loaded_sift(loaded, survey, BY_NAME, NULL, problems));
     Crash crash = {{.before_commit = note_then_go_on}, loaded, commits};
     g_autoptr(Outcome) outcome = run_stack(recipe, survey, (RunOptions){.observer = &crash.observer});
     assert_int_equal(outcome->status, commits ? RUN_DONE : RUN_FAILED);
@@ -159,6 +168,7 @@ int main(void)
         JOB_TEST(a_changed_file_stops_the_run),
         JOB_TEST(a_failed_run_loads_nothing_and_an_empty_file_may_yet_be_written),
         JOB_TEST(the_run_that_saves_the_recipe_counts),
+        JOB_TEST(by_position_the_first_file_still_names_the_columns),
         JOB_TEST(forgetting_starts_afresh),
         JOB_TEST(refuses_what_it_cannot_track),
         JOB_TEST(survives_dying_on_either_side_of_the_commit),

@@ -158,7 +158,7 @@ static char *awkward_text(GRand *random, bool may_be_bytes)
 
 static void add_random_setting(Recipe *recipe, GRand *random, char *const *scopes)
 {
-    const OptionId id = (OptionId)g_rand_int_range(random, 0, OPT_SAVE_RECIPE);
+    const OptionId id = (OptionId)g_rand_int_range(random, OPT_FILES_FROM, OPT_SAVE_RECIPE);
     const Option *option = option_get(id);
     if (id == OPT_FOR || (option->flags & OPTION_UNSAVED))
         return;
