@@ -202,7 +202,9 @@ static void accept(Workspace *workspace)
 
 static void accept_all(Workspace *workspace)
 {
-    workspace_commit(workspace, edit_accept_suggestions(workspace->grid.plan));
+    const Plan *plan = workspace->grid.plan;
+    if (workspace_commit(workspace, plan->suggestions->len > 0 ? edit_accept_suggestions(plan) : edit_accept_gaps(plan)))
+        grid_go_to_first_check(&workspace->grid);
 }
 
 static void split(Workspace *workspace)
@@ -260,7 +262,7 @@ const Action actions[] = {
     {'n', IN_INPUTS | IN_MAPPING, "next", "go to the next thing to check", next_check, "Check and settle"},
     {'N', IN_INPUTS | IN_MAPPING, "previous", "go to the previous thing to check", previous_check},
     {'y', ON_COLUMN, "accept", "accept: merge a likely twin, or leave a column as it is", accept},
-    {'Y', ON_STACK, "merge all", "merge every likely twin", accept_all},
+    {'Y', ON_STACK, "accept all", "merge every likely twin; with none left, accept every gap", accept_all},
     {'a', ON_COLUMN, "add missing", "add missing data: fill a column where an input lacks it", fill_dialog_open},
     {'s', ON_STACK, "source", "add a source column that tags each row with its file", source_dialog_open},
     {'p', ANYWHERE, "messages", "list all problems, warnings and notes", messages_open},

@@ -223,6 +223,7 @@ static void launch_footer(View *view, Footer *footer)
         footer_key(footer, PRESS_ESCAPE, "back (the job goes on)");
         return;
     }
+    footer_hint(footer, STYLE_PLAIN, "%s", launch->id ? "The list of jobs keeps this run and its messages." : "");
     footer_key(footer, PRESS_ENTER, "back");
     if (launch->id)
         footer_key(footer, '4', "the receipt of each input");

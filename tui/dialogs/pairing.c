@@ -75,7 +75,7 @@ static void draw_side(Pen *pen, int width, const char *name, Kind kind, const Ro
 
 static void draw_side_heading(Pen *pen, int width, const char *label)
 {
-    pen_cell(pen, width - 1, ALIGN_LEFT, STYLE_ACCENT | STYLE_BOLD, label);
+    pen_cell(pen, width - 1, ALIGN_ENDS, STYLE_ACCENT | STYLE_BOLD, label);
     pen->x++;
     pen_cell(pen, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, "KIND");
     pen_cell(pen, width, ALIGN_LEFT, STYLE_DIM, "EXAMPLE");

@@ -303,7 +303,7 @@ static void add_fields(WriteDialog *write, const Plan *plan)
     Form *form = &write->dialog.form;
     const Recipe *recipe = plan->recipe;
     write->target = form_add_text(form, "Write to", write->first_target,
-                                  "A .csv .tsv .jsonl .parquet or .xlsx file, folder/, x.db::table or postgresql://");
+                                  "A .csv .tsv .jsonl .parquet .xlsx file, folder/, x.db::table or postgresql://");
     write->modes = mode_fields_add(form, "If it exists", plan);
     write->modes.mode->is_hidden = write->modes.mode->chosen == 0;
     write->add_columns = form_add_check(form, "", "let it gain columns", recipe_has(recipe, OPT_ADD_COLUMNS),

@@ -8,6 +8,7 @@
 
 enum {
     COLOUR_MASK = STYLE_BOLD - 1,
+    LEAST_MARGIN = 12,
     MOST_BYTES_PER_COLUMN = 12, /* a letter with its accents; more are not looked at */
 };
 
@@ -173,6 +174,18 @@ static void put_slice(Pen *pen, int room, Slice text)
     }
 }
 
+static void put_ends(Pen *pen, int room, Slice text)
+{
+    const int start = pen->x;
+    int left = slice_width(text, G_MAXINT16);
+    if (left > room && room > 2) {
+        put_slice(pen, room / 3 + 1, text);
+        for (int width; text.size > 0 && left > room - (pen->x - start); left -= width)
+            take_character(&text, &width);
+    }
+    put_slice(pen, room - (pen->x - start), text);
+}
+
 Pen pen_at(Rect rect, int row)
 {
     const bool exists = row >= 0 && row < rect.height;
@@ -212,7 +225,7 @@ Rect pen_slice(Pen *pen, int width, Align align, Style style, Slice text)
     const Rect place = {pen->x, pen->y, CLAMP(MIN(width, pen_room(pen)), 0, G_MAXINT), 1};
     const int end = place.x + place.width;
     pen_repeat(pen, align == ALIGN_RIGHT ? place.width - slice_width(text, place.width) : 0, style, " ");
-    put_slice(pen, end - pen->x, text);
+    (align == ALIGN_ENDS ? put_ends : put_slice)(pen, end - pen->x, text);
     pen_repeat(pen, end - pen->x, style, " ");
     return place;
 }
@@ -264,15 +277,17 @@ void draw_divider(Rect *rect)
     const Rect strip = rect_take_left(rect, 1);
     for (int row = 0; row < strip.height; row++) {
         Pen pen = pen_at(strip, row);
-        pen_put(&pen, STYLE_DIM, glyph(GLYPH_UPRIGHT));
+        pen_put(&pen, STYLE_DIM, glyph(row == 0 ? GLYPH_TEE : GLYPH_UPRIGHT));
     }
 }
 
 Rect draw_popup(Rect area, int width, int height, const char *title)
 {
     Rect box = rect_take_top(&area, height + 2);
-    box = rect_inset(box, MAX(box.width - width - 4, 0) / 2, 0);
-    draw_fill(box, STYLE_PLAIN);
+    const int margin = MAX(box.width - width - 4, 0) / 2;
+    // Slivers of what is below would only be noise.
+    draw_fill(rect_inset(box, margin > LEAST_MARGIN ? margin - 1 : 0, 0), STYLE_PLAIN);
+    box = rect_inset(box, margin, 0);
     for (int row = 0; row < box.height; row++) {
         const bool is_top = row == 0, is_bottom = row == box.height - 1;
         Pen pen = pen_at(box, row);

@@ -42,6 +42,7 @@ Style severity_style(Severity severity);
     X(RULE, "─", "-")                                                                                                  \
     X(HEAVY_RULE, "━", "=")                                                                                            \
     X(UPRIGHT, "│", "|")                                                                                               \
+    X(TEE, "┬", "+")  \
     X(TOP_LEFT, "╭", "+")                                                                                              \
     X(TOP_RIGHT, "╮", "+")                                                                                             \
     X(BOTTOM_LEFT, "╰", "+")                                                                                           \
@@ -83,7 +84,11 @@ typedef struct {
     int x, y, right;
 } Pen;
 
-typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Align;
+typedef enum {
+    ALIGN_LEFT,
+    ALIGN_RIGHT,
+    ALIGN_ENDS, /* left, but cut in the middle: file names differ at their end */
+} Align;
 
 /* A pen on a row of the rectangle; it writes nothing if there is no such row. */
 Pen pen_at(Rect rect, int row);
@@ -106,7 +111,7 @@ static inline int pen_room(const Pen *pen)
 void draw_fill(Rect rect, Style style);
 /* Takes the top line of `rect` for a rule with a title and, on the right, a note. Either may be NULL. */
 void draw_heading(Rect *rect, const char *title, const char *note, bool focused);
-/* Takes the left column of `rect` for an upright line. */
+/* Takes the left column of `rect` for an upright line that hangs from a heading's rule. */
 void draw_divider(Rect *rect);
 /* Clears and frames a box with room for `width` by `height`, at the top of `area`. Returns its inside. */
 Rect draw_popup(Rect area, int width, int height, const char *title);

@@ -1,6 +1,8 @@
 /* The edits that set one option, and what all edits share. */
 #include "tui/model/edit.h"
 
+#include "base/text.h"
+
 Edit edit_done(Recipe *recipe, const char *step, ...)
 {
     va_list arguments;
@@ -49,6 +51,24 @@ Edit edit_fill(const Plan *plan, size_t column, const bool *chosen, Setting fill
         return edit_done(recipe, "fill %s from %s", fill.name, fill.value);
     return *fill.value ? edit_done(recipe, "fill %s with \"%s\"", fill.name, fill.value)
                        : edit_done(recipe, "leave %s empty where it is missing", fill.name);
+}
+
+Edit edit_accept_gaps(const Plan *plan)
+{
+    g_autoptr(Recipe) recipe = recipe_copy(plan->recipe);
+    size_t count = 0;
+    for (size_t column = 0; column < plan->width; column++) {
+        if (plan->columns[column].concerns & CONCERN_MISSING) {
+            g_autofree bool *unsettled = inputs_lacking(plan, column, true);
+            g_autofree bool *lacking = inputs_lacking(plan, column, false);
+            scope_add(recipe, (Reach){plan, unsettled, lacking},
+                      (Setting){OPT_FILL, .name = plan->columns[column].name, .value = ""});
+            count++;
+        }
+    }
+    return count == 0 ? edit_refused("No column has a twin or is missing anywhere.")
+                      : edit_done(g_steal_pointer(&recipe), "leave %zu column%s empty where missing", count,
+                                  text_plural(count));
 }
 
 Edit edit_type(const Plan *plan, size_t column, const char *kind)

@@ -41,6 +41,8 @@ Edit edit_spell_out_pairing(const Plan *plan);
 
 /* `fill` is an OPT_FILL, OPT_FILL_FROM or OPT_FILL_LABEL with its value. */
 Edit edit_fill(const Plan *plan, size_t column, const bool *chosen, Setting fill);
+/* Accepts every column that some inputs lack as empty there. */
+Edit edit_accept_gaps(const Plan *plan);
 /* NULL for `kind` leaves it to the values. */
 Edit edit_type(const Plan *plan, size_t column, const char *kind);
 /* "" takes the column away. */

@@ -68,8 +68,6 @@ Edit edit_merge(const Plan *plan, size_t from, size_t into)
 Edit edit_accept_suggestions(const Plan *plan)
 {
     const GArray *suggestions = plan->suggestions;
-    if (suggestions->len == 0)
-        return edit_refused("No columns look like twins.");
     Routing routing = routing_begin(plan, true);
     for (guint i = 0; i < suggestions->len; i++)
         merge(&routing, g_array_index(suggestions, Suggestion, i).from, g_array_index(suggestions, Suggestion, i).into);

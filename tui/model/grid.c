@@ -78,6 +78,17 @@ static GQueue order_for_view(const Plan *plan)
     return order;
 }
 
+size_t *output_order_for_view(const Plan *plan)
+{
+    size_t *columns = g_new(size_t, plan->width + 1), count = 0;
+    GQueue order = order_for_view(plan);
+    for (const GList *link = order.head; link; link = link->next)
+        if (GPOINTER_TO_SIZE(link->data) < plan->width)
+            columns[count++] = GPOINTER_TO_SIZE(link->data);
+    g_queue_clear(&order);
+    return columns;
+}
+
 static void add_line(Grid *grid, LineKind kind, size_t index)
 {
     GArray *lines = grid->lines;
@@ -172,10 +183,8 @@ void grid_set_plan(Grid *grid, Plan *plan)
         lay_out(grid, column == PLAN_NONE ? PLAN_NONE : same_column(plan, &old->columns[column]));
         return;
     }
-    grid->cursor = SIZE_MAX;
     lay_out(grid, PLAN_NONE);
-    if (!grid_go_to_check(grid, true))
-        grid_go_to_line(grid, 0);
+    grid_go_to_first_check(grid);
     grid->is_moved = false;
 }
 
@@ -239,6 +248,14 @@ bool grid_go_to_check(Grid *grid, bool forward)
         }
     }
     return false;
+}
+
+void grid_go_to_first_check(Grid *grid)
+{
+    grid->cursor = MAX(grid->lines->len, 1) - 1;
+    grid->group = PLAN_NONE;
+    if (!grid_go_to_check(grid, true))
+        grid_go_to_line(grid, 0);
 }
 
 void grid_toggle_folding(Grid *grid)

@@ -44,6 +44,8 @@ void grid_go_to_line(Grid *grid, size_t line);
 void grid_go_to_column(Grid *grid, size_t column);
 /* To the next thing to check, round the end. False if there is none. */
 bool grid_go_to_check(Grid *grid, bool forward);
+/* Or else to the top. */
+void grid_go_to_first_check(Grid *grid);
 size_t grid_check_count(const Grid *grid);
 
 bool grid_is_folded(const Grid *grid);
@@ -56,6 +58,8 @@ void grid_toggle_mark(Grid *grid, size_t column);
 /* A bool for each column: those marked, or else the cursor's. The caller frees it. */
 bool *grid_selection(const Grid *grid);
 
+/* The output's columns in the order shown, with a likely twin beside its partner. The caller frees it. */
+size_t *output_order_for_view(const Plan *plan);
 /* The set of inputs whose values in a column clash with the `usual` kind, which it finds. The caller frees it. */
 bool *inputs_of_odd_kind(const Plan *plan, size_t column, Kind *usual);
 /* The group that a column's concern is about, or PLAN_NONE. */

@@ -154,3 +154,11 @@ size_t problem_input(const Plan *plan, const Problem *problem)
             return i;
     return PLAN_NONE;
 }
+
+char *problem_text(const Plan *plan, const Problem *problem)
+{
+    const size_t input = problem_input(plan, problem);
+    Problem labelled = *problem;
+    labelled.file = input == PLAN_NONE ? problem->file : plan_input(plan, input)->label;
+    return problem_describe(&labelled);
+}

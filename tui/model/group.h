@@ -44,3 +44,5 @@ size_t column_fed_by(const Plan *plan, size_t input, size_t own_column);
 const Suggestion *suggestion_about(const Plan *plan, size_t column);
 /* The input that a problem names, or PLAN_NONE. */
 size_t problem_input(const Plan *plan, const Problem *problem);
+/* Like problem_describe, but it calls an input by its label. The caller frees it. */
+char *problem_text(const Plan *plan, const Problem *problem);

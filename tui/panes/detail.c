@@ -69,7 +69,7 @@ void detail_draw(Workspace *workspace, size_t first, Rect area)
         g_autofree char *title = group_title(plan, group);
         pen = pen_at(rect_take_top(&area, 1), 0);
         draw_group_letter(&pen, 3, group);
-        pen_cell(&pen, title_width, ALIGN_LEFT, STYLE_PLAIN, title);
+        pen_cell(&pen, title_width, ALIGN_ENDS, STYLE_PLAIN, title);
         draw_group(workspace, column, group, pen);
     }
 }

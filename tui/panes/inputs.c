@@ -105,7 +105,7 @@ static void draw_title(const Workspace *workspace, size_t index, bool stands_for
     const Input *input = plan_input(plan, index);
     const bool is_current = workspace->focus == PANE_INPUTS && index == workspace->inputs.cursor;
     const size_t group = group_of(plan, index), others = stands_for_group ? group_size(plan, group) - 1 : 0;
-    g_autofree char *size = others ? g_strdup_printf(" and %s alike", text_count(others).text)
+    g_autofree char *size = others ? g_strdup_printf(" +%s alike", text_count(others).text)
                                    : describe_size(input, pen_room(&pen) > ROOMY_TITLE);
     pen.right--;
     pen_put(&pen, STYLE_ADDED, is_marked(workspace, index) ? glyph(GLYPH_BULLET) : " ");
@@ -118,7 +118,7 @@ static void draw_title(const Workspace *workspace, size_t index, bool stands_for
     draw_group_letter(&pen, group < 26 || group == PLAN_NONE ? 2 : 3, group);
     if (pen_room(&pen) > text_width(size) + 6)
         pen_put_right(&pen, input->state == INPUT_FAILED ? STYLE_BAD : STYLE_DIM, size);
-    pen_put(&pen, is_current ? STYLE_CURSOR : STYLE_BOLD, input->label);
+    pen_cell(&pen, text_width(input->label), ALIGN_ENDS, is_current ? STYLE_CURSOR : STYLE_BOLD, input->label);
 }
 
 static void draw_rows(Workspace *workspace, size_t index, Rect area)
@@ -127,7 +127,7 @@ static void draw_rows(Workspace *workspace, size_t index, Rect area)
     if (area.height < 2 || input->state == INPUT_LISTED)
         return;
     if (input->state == INPUT_FAILED) {
-        g_autofree char *why = problem_describe(problems_error(input->problems));
+        g_autofree char *why = problem_text(workspace->grid.plan, problems_error(input->problems));
         area = rect_inset(area, 3, 0);
         draw_paragraph(&area, STYLE_BAD, why);
         return;
@@ -226,9 +226,7 @@ void inputs_draw(Workspace *workspace, Rect area)
     workspace->inputs.page = MAX((go_across ? area.height : height) - 3, 1);
     for (int i = 0; i < count; i++) {
         Rect card = go_across ? rect_take_left(&area, width) : rect_take_top(&area, height);
-        if (go_across && i > 0)
-            draw_divider(&card);
-        else if (!go_across && height > LEAST_CARD_HEIGHT + 1)
+        if (!go_across && height > LEAST_CARD_HEIGHT + 1)
             rect_take_bottom(&card, 1);
         draw_card(workspace, by_group ? group_first_input(plan, (size_t)i) : (size_t)i, by_group, card);
     }
@@ -260,7 +258,7 @@ void inputs_hint(const Workspace *workspace, Footer *footer)
     const Problem *problem = problems_error(input->problems);
     if (!problem && input->problems->len > 0)
         problem = problems_at(input->problems, 0);
-    g_autofree char *text = problem ? problem_describe(problem) : NULL;
+    g_autofree char *text = problem ? problem_text(workspace->grid.plan, problem) : NULL;
     if (problem)
         footer_hint(footer, severity_style(problem->severity), "%s. e changes how it is read.", text);
     else

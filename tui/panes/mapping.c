@@ -18,9 +18,11 @@ typedef struct {
     size_t first_group, end_group;
 } Widths;
 
+static const char *const invitations[] = {"-- add missing data", "-- add missing", "-- missing", "--", NULL};
+
 static int longest_cell(const Plan *plan)
 {
-    int longest = (int)strlen("-- add missing data");
+    int longest = text_width(invitations[0]);
     for (size_t group = 0; group < group_count(plan); group++) {
         g_autofree char *title = group_title(plan, group);
         longest = MAX(longest, text_width(title) + 2);
@@ -70,7 +72,7 @@ static void draw_header(const Plan *plan, Widths widths, Pen pen)
         draw_group_letter(&pen, widths.is_strip ? widths.cell : 2, group);
         if (!widths.is_strip) {
             g_autofree char *title = group_title(plan, group);
-            pen_cell(&pen, widths.cell - 3, ALIGN_LEFT, STYLE_BOLD, title);
+            pen_cell(&pen, widths.cell - 3, ALIGN_ENDS, STYLE_BOLD, title);
             pen.x++;
         }
     }
@@ -146,8 +148,10 @@ static char *cell_text(Subject subject, size_t group, Widths widths, Style *styl
     const bool invites = feed->kind == FEED_ABSENT && about->concerns & CONCERN_MISSING && input->width > 0 &&
                          about->role == ROLE_OUTPUT && !suggestion_about(plan, subject.column);
     *style = invites ? STYLE_WARN : STYLE_DIM;
-    const char *invitation = widths.cell > 19 ? "-- add missing data" : widths.cell > 10 ? "-- missing" : "--";
-    return g_strdup(widths.is_strip ? glyph(GLYPH_DOT) : invites ? invitation : "--");
+    const char *const *invitation = invitations;
+    while (invitation[1] && (!invites || text_width(*invitation) >= widths.cell))
+        invitation++;
+    return g_strdup(widths.is_strip ? glyph(GLYPH_DOT) : *invitation);
 }
 
 static void draw_cell(Subject subject, size_t group, Widths widths, Style cursor, Pen *pen)
@@ -241,7 +245,7 @@ static void draw_line(const Workspace *workspace, size_t index, Widths widths, P
     } else {
         const Problem *problem = problems_at(grid->problems, line->index);
         const Style style = severity_style(problem->severity);
-        g_autofree char *text = problem_describe(problem);
+        g_autofree char *text = problem_text(grid->plan, problem);
         hotspot_add((Rect){pen.x, pen.y, pen_room(&pen), 1}, (Key){.target = TARGET_GRID, index, PLAN_NONE});
         pen_printf(&pen, style | STYLE_BOLD, " %s ", problem->severity == SEVERITY_ERROR ? glyph(GLYPH_CROSS) : "!");
         pen_put(&pen, index == grid->cursor && workspace->focus == PANE_MAPPING ? STYLE_CURSOR : style, text);

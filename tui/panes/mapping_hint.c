@@ -6,7 +6,9 @@ static const char *twin_hint(const Plan *plan, const Suggestion *twin, Footer *f
     footer_hint(footer, STYLE_WARN, "\"%s\" looks like \"%s\": %s.", plan->columns[twin->from].name,
                 plan->columns[twin->into].name, twin->reason);
     footer_key(footer, 'y', "merge");
-    return plan->suggestions->len > 1 ? "Yn" : "nJa";
+    if (plan->suggestions->len > 1)
+        footer_key(footer, 'Y', "merge all");
+    return plan->suggestions->len > 1 ? "n" : "nJa";
 }
 
 static const char *kinds_hint(const Plan *plan, size_t column, Footer *footer)
@@ -43,13 +45,18 @@ static const char *missing_hint(const Plan *plan, size_t column, Footer *footer)
                 is_strict ? ", which stops the write until you settle it" : "");
     footer_key(footer, 'a', "add missing");
     footer_key(footer, 'y', "accept");
-    return "nmd";
+    size_t gaps = 0;
+    for (size_t other = 0; other < plan->width; other++)
+        gaps += (plan->columns[other].concerns & CONCERN_MISSING) != 0;
+    if (gaps > 1 && plan->suggestions->len == 0)
+        footer_key(footer, 'Y', "accept all");
+    return gaps > 1 ? "nm" : "nmd";
 }
 
 static const char *spelling_hint(const Plan *plan, size_t column, Footer *footer)
 {
     const Problem *problem = spelling_problem(plan, column);
-    g_autofree char *text = problem ? problem_describe(problem) : NULL;
+    g_autofree char *text = problem ? problem_text(plan, problem) : NULL;
     footer_hint(footer, STYLE_WARN, "%s.", text ? text : "Its dates or decimals can be read in two ways");
     footer_key(footer, 'y', "say how to read it");
     return "tn";
@@ -88,7 +95,7 @@ const char *mapping_hint(const Workspace *workspace, Footer *footer)
     const Plan *plan = grid->plan;
     const size_t column = grid_column(grid);
     if (grid_problem(grid)) {
-        g_autofree char *text = problem_describe(grid_problem(grid));
+        g_autofree char *text = problem_text(plan, grid_problem(grid));
         const char *fix = fix_label(plan, grid_problem(grid));
         footer_hint(footer, severity_style(grid_problem(grid)->severity), "%s", text);
         footer_key(footer, PRESS_ENTER, fix);

@@ -99,7 +99,9 @@ void preview_draw(Workspace *workspace, Rect area)
     draw_heading(&area, "3 Preview", note, workspace->focus == PANE_PREVIEW);
     pane->page = area.height - 1;
     g_autoptr(GPtrArray) rows = shown_rows(pane);
-    const Table table = table_of(workspace, rows);
+    Table table = table_of(workspace, rows);
+    g_autofree size_t *order = table.plan ? output_order_for_view(table.plan) : NULL;
+    table.order = order;
     table_draw(&table, area);
     if (rows->len == 0 && plan->layout_count > 0 && !pane->samples.sampling) {
         Pen pen = pen_at(area, 1);
@@ -142,16 +144,17 @@ bool preview_key(Workspace *workspace, Key key)
 {
     PreviewPane *pane = &workspace->preview;
     Grid *grid = &workspace->grid;
-    size_t column = grid_column(grid) < grid->plan->width ? grid_column(grid) : 0;
+    g_autofree size_t *order = output_order_for_view(grid->plan);
+    size_t place = place_in_order(order, grid->plan->width, grid_column(grid));
     g_autoptr(GPtrArray) rows = shown_rows(pane);
     if (key.code == PRESS_CLICK && key.target == TARGET_PREVIEW) {
         *(shows_tape(pane) ? &pane->tape.cursor : &pane->cursor) = key.row;
-        column = key.column;
-    } else if (!column_key(key, &column, grid->plan->width)) {
+        place = key.column;
+    } else if (!column_key(key, &place, grid->plan->width)) {
         return pane->is_whole ? tape_key(&pane->tape, key, pane->page)
                               : key_moves(key, &pane->cursor, rows->len, pane->page);
     }
-    grid_go_to_column(grid, column < grid->plan->width ? column : PLAN_NONE);
+    grid_go_to_column(grid, place < grid->plan->width ? order[place] : PLAN_NONE);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "tui/kit/page.h"
 #include "tui/model/group.h"
 
-enum { GAP = 2, MOST_CELL_WIDTH = 28, MOST_LABEL_WIDTH = 22, LEAST_CELL_WIDTH = 4, FATE_WIDTH = 10 };
+enum { GAP = 2, MOST_CELL_WIDTH = 28, MOST_LABEL_WIDTH = 32, LEAST_CELL_WIDTH = 4, FATE_WIDTH = 10 };
 
 /* A value as it is shown: what is missing, null, empty or added must be told apart without colour. */
 typedef struct {
@@ -65,8 +65,22 @@ static Look look_at(const Table *table, const Row *row, size_t column)
     return (Look){table->plan->columns[column].role == ROLE_SOURCE ? "" : "+", value, STYLE_ADDED};
 }
 
-static int column_width(const Table *table, size_t column)
+static size_t column_at(const Table *table, size_t place)
 {
+    return table->order ? table->order[place] : place;
+}
+
+size_t place_in_order(const size_t *order, size_t count, size_t column)
+{
+    for (size_t place = 0; place < count; place++)
+        if ((order ? order[place] : place) == column)
+            return place;
+    return 0;
+}
+
+static int width_at(const Table *table, size_t place)
+{
+    const size_t column = column_at(table, place);
     int width = slice_width(slice_of(name_at(table, column)), MOST_CELL_WIDTH);
     for (guint i = 0; i < table->rows->len && width < MOST_CELL_WIDTH; i++) {
         const Look look = look_at(table, row_at(table, i), column);
@@ -75,14 +89,15 @@ static int column_width(const Table *table, size_t column)
     return CLAMP(width, 1, MOST_CELL_WIDTH);
 }
 
-static size_t first_column(const Table *table, int room)
+/* Keeps the marked column in view and, if there is room, the one before it. */
+static size_t first_place(const Table *table, int room)
 {
-    const size_t last = width_of(table) - 1;
     if (table->column == PLAN_NONE)
-        return MIN(*table->left, last);
-    size_t first = MIN(table->column, last);
-    for (room -= column_width(table, first); first > *table->left; first--) {
-        room -= column_width(table, first - 1) + GAP;
+        return MIN(*table->left, width_of(table) - 1);
+    size_t first = place_in_order(table->order, width_of(table), table->column);
+    const size_t least = MIN(*table->left, MAX(first, 1) - 1);
+    for (room -= width_at(table, first); first > least; first--) {
+        room -= width_at(table, first - 1) + GAP;
         if (room < 0)
             break;
     }
@@ -112,7 +127,7 @@ static void draw_label(const Table *table, LabelWidths widths, const Row *row, P
         [FATE_KEPT] = "", [FATE_FILTERED] = "filtered", [FATE_DUPLICATE] = "duplicate", [FATE_REJECTED] = "bad row"};
     draw_group_letter(&pen, widths.letter, group_of(table->plan, row->input));
     if (widths.file) {
-        pen_cell(&pen, widths.file - 1, ALIGN_LEFT, STYLE_DIM, plan_input(table->plan, row->input)->label);
+        pen_cell(&pen, widths.file - 1, ALIGN_ENDS, STYLE_DIM, plan_input(table->plan, row->input)->label);
         pen.x++;
     }
     if (widths.line) {
@@ -122,31 +137,33 @@ static void draw_label(const Table *table, LabelWidths widths, const Row *row, P
     pen_cell(&pen, widths.fate, ALIGN_LEFT, STYLE_WARN, fates[row->fate]);
 }
 
-static void draw_cell(const Table *table, size_t index, size_t column, Align align, Rect place)
+static void draw_cell(const Table *table, size_t index, size_t place, Align align, Rect box)
 {
+    const size_t column = column_at(table, place);
     const Row *row = row_at(table, index);
     Look look = look_at(table, row, column);
     if (row->fate != FATE_KEPT)
         look.style = STYLE_DIM;
     if (index == table->cursor)
         look.style = column == table->column ? STYLE_CURSOR : look.style | STYLE_BOLD;
-    Pen pen = pen_at(place, 0);
-    const int used = (int)strlen(look.prefix) + slice_width(look.text, place.width);
-    pen_repeat(&pen, align == ALIGN_RIGHT ? place.width - used : 0, look.style, " ");
+    Pen pen = pen_at(box, 0);
+    const int used = (int)strlen(look.prefix) + slice_width(look.text, box.width);
+    pen_repeat(&pen, align == ALIGN_RIGHT ? box.width - used : 0, look.style, " ");
     pen_put(&pen, look.style, look.prefix);
-    pen_slice(&pen, place.width, ALIGN_LEFT, look.style, look.text);
+    pen_slice(&pen, box.width, ALIGN_LEFT, look.style, look.text);
     if (table->target)
-        hotspot_add(place, (Key){.target = table->target, index, column});
+        hotspot_add(box, (Key){.target = table->target, index, place});
 }
 
-static void draw_column(const Table *table, size_t column, Rect strip)
+static void draw_column(const Table *table, size_t place, Rect strip)
 {
+    const size_t column = column_at(table, place);
     const Align align = alignment_at(table, column);
     Pen pen = pen_at(rect_take_top(&strip, 1), 0);
     pen_cell(&pen, strip.width, align, STYLE_BOLD | (column == table->column ? STYLE_ACCENT | STYLE_UNDERLINE : 0),
              name_at(table, column));
     for (size_t index = table->top; index < table->rows->len && strip.height > 0; index++)
-        draw_cell(table, index, column, align, rect_take_top(&strip, 1));
+        draw_cell(table, index, place, align, rect_take_top(&strip, 1));
 }
 
 void table_draw(const Table *table, Rect area)
@@ -154,7 +171,7 @@ void table_draw(const Table *table, Rect area)
     if (!table->plan || width_of(table) == 0)
         return;
     LabelWidths widths = label_widths(table);
-    widths.file = MIN(widths.file, area.width / 4);
+    widths.file = MIN(widths.file, area.width / 3);
     const Rect labels = rect_take_left(&area, 2 + widths.letter + widths.file + widths.line + widths.fate);
     for (size_t index = table->top; index < table->rows->len && (int)(index - table->top) < area.height; index++) {
         Pen pen = pen_at(labels, (int)(index - table->top) + 1);
@@ -162,19 +179,19 @@ void table_draw(const Table *table, Rect area)
         draw_label(table, widths, row_at(table, index), pen);
     }
     Pen before = pen_at(labels, 0), after = pen_at(rect_take_right(&area, 1), 0);
-    size_t column = *table->left = first_column(table, area.width);
-    if (column > 0)
+    size_t place = *table->left = first_place(table, area.width);
+    if (place > 0)
         pen_put_right(&before, STYLE_ACCENT | STYLE_BOLD, glyph(GLYPH_LEFT));
-    for (; column < width_of(table); column++) {
-        const int width = column_width(table, column);
+    for (; place < width_of(table); place++) {
+        const int width = width_at(table, place);
         // A number that is cut short could be taken for another.
-        const int least = alignment_at(table, column) == ALIGN_RIGHT ? width : MIN(width, LEAST_CELL_WIDTH);
-        if (area.width < least && column > *table->left)
+        const int least = alignment_at(table, column_at(table, place)) == ALIGN_RIGHT ? width : MIN(width, LEAST_CELL_WIDTH);
+        if (area.width < least && place > *table->left)
             break;
-        draw_column(table, column, rect_take_left(&area, width));
+        draw_column(table, place, rect_take_left(&area, width));
         rect_take_left(&area, GAP);
     }
-    if (column < width_of(table))
+    if (place < width_of(table))
         pen_put(&after, STYLE_ACCENT | STYLE_BOLD, glyph(GLYPH_RIGHT));
 }
 

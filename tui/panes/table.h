@@ -16,10 +16,14 @@ typedef struct {
     size_t *left;  /* the first column shown, kept from one drawing to the next */
     RowLabel label;
     int target; /* for clicks on cells, or 0 */
+    const size_t *order; /* the column at each place; NULL for left to right. `left` and clicks count places. */
 } Table;
 
 /* The header takes the first line. */
 void table_draw(const Table *table, Rect area);
+
+/* The place of a column in an order of `count`; 0 if it has none. */
+size_t place_in_order(const size_t *order, size_t count, size_t column);
 
 /* A group's letter in its own colour. */
 void draw_group_letter(Pen *pen, int width, size_t group);
