@@ -139,5 +139,6 @@ void atomic_file_free(AtomicFile *file)
 bool atomic_file_put(const char *path, Slice content, Problems *problems)
 {
     g_autoptr(AtomicFile) file = atomic_file_open(path, problems);
-    return file && (io_write_all(file->fd, content, NULL) || fail(file, problems)) && atomic_file_commit(file, problems);
+    return file && (io_write_all(file->fd, content, NULL) || fail(file, problems)) &&
+           atomic_file_commit(file, problems);
 }

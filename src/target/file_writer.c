@@ -67,7 +67,8 @@ static bool copy_old_bytes(Target *target, Input *old, Problems *problems)
         return problems_fail_errno(problems, request->location->shown, "write");
     if (last == '\n' || (last == '\r' && old->location->format->laid_out))
         return true;
-    return check_last_row(target, old, problems) && write_text(request, slice_of(request->dialect.crlf ? "\r\n" : "\n"), problems);
+    return check_last_row(target, old, problems) &&
+           write_text(request, slice_of(request->dialect.crlf ? "\r\n" : "\n"), problems);
 }
 
 /* How many bytes the first `count` lines take, or 0 unless more text follows them. */

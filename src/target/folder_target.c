@@ -86,8 +86,8 @@ static bool folder_check(const Destination *destination, Problems *problems)
                                       "holds %s, which is not %s as the new part would be", part_name(part),
                                       destination->location->format->name);
     }
-    if (destination->exists && mode_keeps_columns(destination->mode) && destination->current->format == &parquet_format &&
-        !parquet_check_rewrite(destination->current, problems))
+    if (destination->exists && mode_keeps_columns(destination->mode) &&
+        destination->current->format == &parquet_format && !parquet_check_rewrite(destination->current, problems))
         return false;
     if (count_dropped(destination) == 0)
         return true;

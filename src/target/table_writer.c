@@ -1,7 +1,7 @@
 #include "target/table_writer.h"
 
-#include "base/text.h"
 #include "base/io.h"
+#include "base/text.h"
 #include "target/table_sql.h"
 
 #include <errno.h>
@@ -140,7 +140,8 @@ static bool table_finish(Writer *writer, Problems *problems)
     return true;
 }
 
-static bool write_nothing(Writer *writer G_GNUC_UNUSED, const Rows *rows G_GNUC_UNUSED, const Buffer *encoded G_GNUC_UNUSED, Problems *problems G_GNUC_UNUSED)
+static bool write_nothing(Writer *writer G_GNUC_UNUSED, const Rows *rows G_GNUC_UNUSED,
+                          const Buffer *encoded G_GNUC_UNUSED, Problems *problems G_GNUC_UNUSED)
 {
     return true;
 }
@@ -229,7 +230,7 @@ Writer *table_writer_new(Target *target, const Plan *plan, Database *database, P
     TableWriter *table = g_new(TableWriter, 1);
     *table = (TableWriter){
         .base.ops = database ? &ops : &vetting_ops,
-.database_ops = database_ops(destination->location->format),
+        .database_ops = database_ops(destination->location->format),
         .target = target,
         .columns = columns,
         .change = {database, plan, &g_array_index(columns, TableColumn, 0), destination->mode, destination->exists},

@@ -36,7 +36,8 @@ static bool look_again(Target *target, const Recipe *recipe, Problems *problems)
     return kind_of(now) == target->kind ? target_check(now, recipe, problems) : refuse_as_changed(target, problems);
 }
 
-static Target *target_new(const TargetKind *kind, Destination *destination, const Recipe *recipe, const Progress *progress)
+static Target *target_new(const TargetKind *kind, Destination *destination, const Recipe *recipe,
+                          const Progress *progress)
 {
     Target *target = g_malloc0(kind->size);
     target->kind = kind;
@@ -50,13 +51,16 @@ static Target *target_new(const TargetKind *kind, Destination *destination, cons
 Target *target_claim(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems)
 {
     g_autoptr(Target) target = target_new(kind_of(destination), destination, recipe, progress);
-    return target->kind->claim(target, problems) && look_again(target, recipe, problems) ? g_steal_pointer(&target) : NULL;
+    return target->kind->claim(target, problems) && look_again(target, recipe, problems) ? g_steal_pointer(&target)
+                                                                                         : NULL;
 }
 
 Target *target_rehearse(Destination *destination, const Recipe *recipe, const Progress *progress, Problems *problems)
 {
     g_autoptr(Target) target = target_new(&rehearsal_target, destination, recipe, progress);
-    return target->kind->claim(target, problems) && target_check(destination, recipe, problems) ? g_steal_pointer(&target) : NULL;
+    return target->kind->claim(target, problems) && target_check(destination, recipe, problems)
+               ? g_steal_pointer(&target)
+               : NULL;
 }
 
 static void drop_writer(Target *target)

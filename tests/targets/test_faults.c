@@ -2,7 +2,7 @@
 #include "tests/support/postgres.h"
 #include "tests/targets/kinds.h"
 
-enum { ROWS = 20000, KILLS = 3 };
+enum { ROWS = 20000, KILLS = 4 };
 
 #define OLD "sku,qty\nK1,0\nold,1\n"
 
@@ -47,13 +47,19 @@ static void fail_on_a_bad_last_row(void)
     expect_untouched();
 }
 
-/* A limit on the size of files stands in for the disk. The server's is played by a trigger on each new table t. */
+/* A limit on the size of files stands in for the disk. */
 static void fail_on_a_full_disk(void)
 {
     if (target_is(POSTGRES_TABLE))
-        expect_refusal("PGOPTIONS='-c test.disk=full' rowstack new.csv -o $T --mode $MODE", "disk_full");
+        expect_refusal("PGOPTIONS='-c test.fault=disk' rowstack new.csv -o $T --mode $MODE", "disk_full");
     else
         expect_refusal("trap '' XFSZ; ulimit -f 32; rowstack new.csv -o $T --mode $MODE", "rowstack: ");
+    expect_untouched();
+}
+
+static void fail_on_a_dropped_connection(void)
+{
+    expect_refusal("PGOPTIONS='-c test.fault=connection' rowstack new.csv -o $T --mode $MODE", "connection");
     expect_untouched();
 }
 
@@ -66,6 +72,7 @@ static void fail_on_an_interrupt(void)
     expect_untouched();
 }
 
+/* One more Ctrl-C, then kill -9 at moments spread over the time that a whole run takes. */
 static void survive_kills(void)
 {
     const int64_t start = g_get_monotonic_time();
@@ -76,8 +83,14 @@ static void survive_kills(void)
     for (int i = 0; i < KILLS; i++) {
         if (!is_old)
             put_old_content();
-        run_shell("timeout -s KILL %f rowstack new.csv -o $T --mode $MODE", seconds * (i + g_random_double()) / KILLS);
+        const char *signal = i == 0 ? "INT" : "KILL";
+        const double delay = seconds * (i == 0 ? g_random_double() : (i - g_random_double()) / (KILLS - 1));
+        const int status =
+            run_shell("timeout --preserve-status -s %s %f rowstack new.csv -o $T --mode $MODE", signal, delay)->status;
+        if (i == 0)
+            expect_no_leftovers();
         is_old = has_old_content();
+        assert_false(is_old && status == 0);
         if (!is_old)
             expect_new_content();
     }
@@ -85,29 +98,34 @@ static void survive_kills(void)
     expect_no_leftovers();
 }
 
-static void make_the_server_fill_its_disk(void)
+/* Each new table t gets a trigger that plays the fault which the connection asks for, half-way through the rows. */
+static void arm_the_server(void)
 {
-    put_file("full.sql",
-             "create function fill() returns trigger language plpgsql as $$ begin raise disk_full; end $$;"
+    put_file("arm.sql",
+             "create function fail() returns trigger language plpgsql as $$ begin"
+             " if current_setting('test.fault') = 'disk' then raise disk_full; end if;"
+             " perform pg_terminate_backend(pg_backend_pid()), pg_sleep(60); end $$;"
              "create function arm() returns event_trigger language plpgsql as $$ begin"
              " if exists (select from pg_event_trigger_ddl_commands() where object_identity = 'public.t')"
-             " then create trigger fill before insert on t for each row"
-             " when (new.qty = 9000 and current_setting('test.disk', true) = 'full')"
-             " execute function fill(); end if; end $$;"
+             " then create trigger fail before insert on t for each row"
+             " when (new.qty = 9000 and current_setting('test.fault', true) is not null)"
+             " execute function fail(); end if; end $$;"
              "create event trigger arm on ddl_command_end when tag in ('CREATE TABLE') execute function arm()");
-    expect_quiet_output("psql -Xq -f full.sql", "");
+    expect_quiet_output("psql -Xq -f arm.sql", "");
 }
 
 TEST(nothing_is_lost)
 {
     put_numbered_rows("new.csv", ROWS);
     if (target_is(POSTGRES_TABLE))
-        make_the_server_fill_its_disk();
+        arm_the_server();
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
         g_setenv("MODE", modes[i], true);
         put_old_content();
         fail_on_a_bad_last_row();
         fail_on_a_full_disk();
+        if (target_is(POSTGRES_TABLE))
+            fail_on_a_dropped_connection();
         fail_on_an_interrupt();
         survive_kills();
     }

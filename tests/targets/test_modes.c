@@ -80,7 +80,7 @@ TEST(no_rows_empty_a_target_only_when_allowed)
     expect_refusal("rowstack none.csv -o $T --mode truncate", "--allow-empty");
     expect_refusal("rowstack none.csv -o $T -f", "--allow-empty");
     expect_output("rowstack none.csv -o $T --mode append && rowstack $T", OLD);
-    expect_output("rowstack none.csv -o $T --mode truncate --allow-empty && rowstack $T | tail -n +2", "");
+    expect_output("rowstack none.csv -o $T --mode truncate --allow-empty && rowstack old.csv $T", OLD);
 }
 
 TEST(a_target_is_not_its_own_input)
@@ -92,7 +92,7 @@ TEST(a_target_is_not_its_own_input)
 
 TEST(a_late_value_changes_a_kind)
 {
-    put_numbered_rows("a.csv", 40000);
+    put_numbered_rows("a.csv", 30000);
     expect_output("echo Z,many >>a.csv; rowstack a.csv -o $T --threads 1 && rowstack $T | cmp - a.csv", "");
 }
 

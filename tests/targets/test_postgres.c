@@ -132,24 +132,17 @@ TEST(a_password_is_never_shown)
     }
 }
 
-#define DROP_COPYING_CONNECTION                                                                                        \
-    "until [ \"$(psql -XAt -c \"select pg_terminate_backend(pid) from pg_stat_activity where query like "              \
-    "'COPY%%'\")\" ];"                                                                                                 \
-    "do sleep 0.01; done"
-
-TEST(a_dropped_connection_changes_nothing)
+TEST(a_connection_dropped_in_the_commit_is_an_error)
 {
     postgres_require();
-    put_numbered_rows("big.csv", 400000);
-    expect_sql("create table t(sku text, qty int); insert into t values('old', 1)", "");
-    const char *modes[] = {"2", " --mode append", " --mode upsert --key sku", " --mode truncate", " --mode replace"};
-    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
-        const Ran *ran =
-            run_shell("{ cat big.csv; " DROP_COPYING_CONNECTION "; } | rowstack - -o " TABLE "%s", modes[i]);
-        assert_int_equal(ran->status, 1);
-        expect_contains(ran->err, "connection");
-        expect_sql("select *, to_regclass('t2') from t", "old|1|\n");
-    }
+    put_numbered_rows("a.csv", 1);
+    expect_sql(
+        "create table t(sku text, qty int); create function hang_up() returns trigger language plpgsql as"
+        " $$ begin perform pg_terminate_backend(pg_backend_pid()), pg_sleep(60); end $$;"
+        "create constraint trigger c after insert on t initially deferred for each row execute function hang_up()",
+        "");
+    expect_lacks(expect_refusal("rowstack a.csv -o " TABLE " --mode append", "connection")->err, "or none");
+    expect_sql("select count(*) from t", "0\n");
 }
 
 TEST(a_connection_dropped_while_reading_is_an_error)
@@ -172,7 +165,7 @@ int main(void)
         SCRATCH_TEST(truncate_keeps_views_and_replace_does_not_drop_them),
         SCRATCH_TEST(names_may_have_schemas_and_any_character),
         SCRATCH_TEST(a_password_is_never_shown),
-        SCRATCH_TEST(a_dropped_connection_changes_nothing),
+        SCRATCH_TEST(a_connection_dropped_in_the_commit_is_an_error),
         SCRATCH_TEST(a_connection_dropped_while_reading_is_an_error),
     };
     return cmocka_run_group_tests(tests, postgres_start, postgres_stop);

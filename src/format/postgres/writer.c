@@ -86,7 +86,8 @@ static GArray *describe(const Location *location, Problems *problems)
 {
     g_auto(Postgres) postgres = {0};
     bool exists = false;
-    g_autofree char *table = postgres_open(&postgres, location, NULL, problems) ? postgres_find_table(&postgres, &exists, problems) : NULL;
+    g_autofree char *table =
+        postgres_open(&postgres, location, NULL, problems) ? postgres_find_table(&postgres, &exists, problems) : NULL;
     return table ? postgres_describe(&postgres, table, problems) : NULL;
 }
 

@@ -139,7 +139,8 @@ static Promise promise_of(const TableColumn *column)
     case STORE_BYTES:
         return (Promise){{KIND_TEXT, .native = g_intern_static_string("BLOB")}, "blob"};
     default:
-        return strstr(type, "INT") ? (Promise){{KIND_INTEGER, .whole_digits = INT64_DIGITS}, "integer"} : (Promise){{KIND_EMPTY}};
+        return strstr(type, "INT") ? (Promise){{KIND_INTEGER, .whole_digits = INT64_DIGITS}, "integer"}
+                                   : (Promise){{KIND_EMPTY}};
     }
 }
 
@@ -155,7 +156,8 @@ static bool declare_types(const SqliteReader *reader, const char *table, Type *d
         if (!promise.storage_class)
             continue;
         g_autofree char *name = sql_name(SQL_SQLITE, column->name);
-        g_string_append_printf(tests, "%smax(1) FILTER (WHERE typeof(%s) NOT IN ('%s', 'null'))", tested->len ? ", " : "", name, promise.storage_class);
+        g_string_append_printf(tests, "%smax(1) FILTER (WHERE typeof(%s) NOT IN ('%s', 'null'))",
+                               tested->len ? ", " : "", name, promise.storage_class);
         g_array_append_val(tested, i);
     }
     if (tested->len == 0)
