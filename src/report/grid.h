@@ -5,7 +5,8 @@
 
 /* What `check` prints: layouts, mapping grid, changes, suggestions, problems and the verdict. */
 char *report_check_text(const Outcome *outcome);
-/* Whether a layout has a pairing by position to show: it is not the one that the names come from. */
+/* Whether a layout has a pairing by position to show: it is not the one that the names come from, or it waits for a
+ * yes. */
 bool report_has_pairing(const Plan *plan, size_t layout);
 /* That pairing, with example values, for which it reads the start of two inputs. */
 char *report_pairing_text(const Plan *plan, size_t layout);

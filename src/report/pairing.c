@@ -29,9 +29,12 @@ typedef struct {
     GPtrArray *examples;
 } Side;
 
-static Side side_of(const Plan *plan, size_t layout)
+/* The layout's first input but `passed`, unless it has no other. */
+static Side side_of(const Plan *plan, size_t layout, size_t passed)
 {
-    const size_t index = plan->layouts[layout].first_input;
+    size_t index = plan->layouts[layout].first_input;
+    while (plan->layouts[layout].input_count > 1 && (index == passed || plan->inputs[index].layout != layout))
+        index++;
     Input *input = survey_input(plan->survey, index);
     return (Side){index, input, read_examples(input)};
 }
@@ -60,8 +63,8 @@ bool report_has_pairing(const Plan *plan, size_t layout)
 
 char *report_pairing_text(const Plan *plan, size_t layout)
 {
-    const Side first = side_of(plan, 0), other = side_of(plan, layout);
-    g_autofree char *inputs = report_inputs(plan, other.index, plan->layouts[layout].input_count);
+    const Side first = side_of(plan, 0, PLAN_NONE), other = side_of(plan, layout, first.index);
+    g_autofree char *inputs = report_inputs(plan, other.index, plan->layouts[layout].input_count - (layout == 0));
     g_autofree char *under = report_inputs(plan, first.index, 1);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "By position, %s would go under %s, left to right:\n\n", inputs, under);

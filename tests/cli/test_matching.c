@@ -132,6 +132,12 @@ TEST(by_position_shows_the_pairing_and_needs_a_yes)
     expect_contains(expect_output(BOTH "--by position --yes", "name,city\nAna,Ely\nBath,Bo\n")->err, "cross");
 }
 
+TEST(by_position_asks_about_equal_headers_too)
+{
+    put_both(STOCK, "sku,qty\nM2,9\n");
+    expect_contains(expect_refusal(BOTH "--by position", "b.csv would go under a.csv")->err, "M2");
+}
+
 TEST(by_position_refuses_other_counts_unless_padded)
 {
     put_both(STOCK, "item,n,bin\nM2,9,north\n");
@@ -167,6 +173,7 @@ int main(void)
         SCRATCH_TEST(a_suggestion_is_offered_and_merges_only_when_accepted),
         SCRATCH_TEST(a_name_that_was_chosen_survives_a_merge),
         SCRATCH_TEST(by_position_shows_the_pairing_and_needs_a_yes),
+        SCRATCH_TEST(by_position_asks_about_equal_headers_too),
         SCRATCH_TEST(by_position_refuses_other_counts_unless_padded),
         SCRATCH_TEST(by_position_refuses_other_kinds_unless_typed),
     };
