@@ -128,7 +128,7 @@ static void list_draw(View *view, Rect body)
 
 static void list_draw_status(View *view G_GNUC_UNUSED, Pen line)
 {
-    pen_put(&line, STYLE_BAR | STYLE_BOLD, " Lessons");
+    pen_put(&line, STYLE_BAR | STYLE_BOLD, "Lessons");
 }
 
 static void list_footer(View *view G_GNUC_UNUSED, Footer *footer)

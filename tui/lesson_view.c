@@ -4,7 +4,8 @@
 #include "tui/kit/page.h"
 #include "tui/workspace.h"
 
-enum { GUESS_WIDTH = 30, SQL_WIDTH = 36, WIDE_SCREEN = 110, TEXT_WIDTH = 100 };
+enum { GUESS_WIDTH = 30, SQL_WIDTH = 36, SQL_HEIGHT = 6, TEXT_WIDTH = 100 };
+enum { WIDE_SCREEN = 110, USUAL_BODY = 20, TALL_BODY = 28 };
 
 typedef enum {
     STAGE_GUESSING, /* the result is hidden */
@@ -141,7 +142,7 @@ static void draw_words(LessonView *self, Rect *area, bool is_roomy)
     }
     if (step->reveal && (is_answered || (!step->goal && step->ask == ASK_NOTHING)))
         draw_paragraph(&words, STYLE_PLAIN, step->reveal);
-    rect_take_top(area, words.y - area->y + (is_roomy || self->stage == STAGE_GUESSING));
+    rect_take_top(area, words.y - area->y);
 }
 
 /* The step's SQL, or that of what the learner has made of it. The caller frees it. */
@@ -198,18 +199,20 @@ static int inputs_height(const LessonView *self)
 static void lesson_draw(View *view, Rect body)
 {
     LessonView *self = (LessonView *)view;
-    const bool is_wide = body.width >= WIDE_SCREEN, is_roomy = body.height >= 28;
-    rect_take_top(&body, is_roomy);
+    const bool is_wide = body.width >= WIDE_SCREEN, is_roomy = body.height >= TALL_BODY;
+    const int margin = body.height >= USUAL_BODY && (is_roomy || self->stage != STAGE_TRYING);
+    rect_take_top(&body, margin);
     if (self->stage == STAGE_TRYING) {
         Rect words = body;
-        Rect sql = rect_take_right(&words, is_wide ? SQL_WIDTH + 8 : 0);
+        Rect sql = rect_take_right(&words, is_wide ? body.width * 2 / 5 : 0);
         draw_words(self, &words, false);
-        sql.height = rect_take_top(&body, MAX(words.y - body.y, is_wide && is_roomy ? 7 : 0)).height;
+        sql.height = rect_take_top(&body, MAX(words.y - body.y + margin, is_wide && is_roomy ? SQL_HEIGHT : 0)).height;
         draw_sql(self, sql);
         workspace_draw(self->result, body);
         return;
     }
     draw_words(self, &body, is_roomy);
+    rect_take_top(&body, margin);
     workspace_draw_inputs(self->given, rect_take_top(&body, MIN(inputs_height(self) + is_roomy, body.height / 2)));
     Rect sql = rect_take_right(&body, MAX(body.width * 2 / 5, MIN(SQL_WIDTH, body.width / 2)));
     draw_divider(&sql);
@@ -220,11 +223,11 @@ static void lesson_draw(View *view, Rect body)
 static void lesson_draw_status(View *view, Pen line)
 {
     const LessonView *self = (LessonView *)view;
-    g_autofree char *step = g_strdup_printf("step %zu of %u ", self->index + 1, self->answers->len);
+    g_autofree char *step = g_strdup_printf("step %zu of %u", self->index + 1, self->answers->len);
     pen_put_right(&line, STYLE_BAR, step);
     if (self->place.count > 1)
-        pen_printf(&line, STYLE_BAR, " Lesson %zu of %zu:", self->place.number, self->place.count);
-    pen_printf(&line, STYLE_BAR | STYLE_BOLD, " %s", self->place.lesson->title);
+        pen_printf(&line, STYLE_BAR, "Lesson %zu of %zu: ", self->place.number, self->place.count);
+    pen_printf(&line, STYLE_BAR | STYLE_BOLD, "%s", self->place.lesson->title);
 }
 
 static bool may_try(const LessonView *self)

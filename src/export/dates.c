@@ -57,6 +57,13 @@ static const char *iso_day(Draft *draft, const Operand *operand, DateOrder order
     order = layout_needs_order(layout) ? order : ORDER_YMD;
     const int year = order == ORDER_YMD ? 0 : 2, month = order == ORDER_MDY ? 0 : 1, day = 3 - year - month;
     const bool is_short = layout_has_short_year(layout);
+    if (draft_is(draft, SQL_DUCKDB) && !is_short && !facts->clocks) {
+        char format[] = {'%', 0, layout_separator(layout), '%', 0, layout_separator(layout), '%', 0, 0};
+        format[3 * year + 1] = 'Y';
+        format[3 * month + 1] = 'm';
+        format[3 * day + 1] = 'd';
+        return draft_format(draft, "strftime(try_strptime(%s, '%s'), '%%Y-%%m-%%d')", operand->text, format);
+    }
     const char *parts[3];
     for (int part = 0, start = 1; part < 3; part++) {
         const int size = part == year && !is_short ? 4 : 2;
@@ -166,9 +173,10 @@ static const char *range_of_times(Draft *draft, const Operand *operand, const Da
         return NULL;
     const char *type = draft_is(draft, SQL_SPARK) ? (is_zoned ? "TIMESTAMP" : "TIMESTAMP_NTZ")
                                                   : (is_zoned ? "TIMESTAMPTZ" : "TIMESTAMP");
-    return between(draft, draft_format(draft, "CAST(%s AS %s)", only_for_dates(draft, operand, time, false), type),
-                   bound_literal(draft, filter->from, type, is_zoned),
-                   bound_literal(draft, filter->to, type, is_zoned));
+    // Where the SQL reads the files, a repeat of the header may reach the cast before it is filtered out.
+    time = draft_reads_files(draft) ? draft_format(draft, "TRY_CAST(%s AS %s)", time, type)
+                                    : draft_format(draft, "CAST(%s AS %s)", only_for_dates(draft, operand, time, false), type);
+    return between(draft, time, bound_literal(draft, filter->from, type, is_zoned), bound_literal(draft, filter->to, type, is_zoned));
 }
 
 static bool covers_whole_days(const DateFilter *filter)

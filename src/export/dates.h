@@ -1,4 +1,4 @@
-/* Dates in SQL. They are cut and joined as text, which every dialect does alike and which keeps every digit. */
+/* Dates in SQL. They stay text, which keeps every digit of a fraction and lets n/a pass through. */
 #pragma once
 
 #include "export/draft.h"

@@ -155,11 +155,14 @@ static bool is_listed(const Recipe *recipe, const char *input)
 static char *add_placeholder(Import *import, const Wire *wire, size_t number, const char *why)
 {
     char *input = g_strdup_printf("PLACEHOLDER-%zu.csv", number);
-    const char *id = tool_id(element_find(wire->connection, "Origin"));
+    const Element *origin = element_find(wire->connection, "Origin");
+    const char *anchor = element_attribute(origin, "Connection");
+    const bool names_anchor = *anchor && strcmp(anchor, "Output") != 0;
     problem_set_remedy(problems_add(import->remarks, SEVERITY_WARNING, TOPIC_INPUT, NULL, wire->connection->line,
-                                    "%s stands for connection %s, from tool %s (%s), %s", input, wire->name, id,
-                                    wire->origin ? tool_kind(wire->origin) : "missing", why),
-                       "save those rows as a file, and put its path there");
+                                    "%s stands for connection %s, from tool %s (%s%s%s), %s", input, wire->name, tool_id(origin),
+                                    wire->origin ? tool_kind(wire->origin) : "missing", names_anchor ? ", output " : "",
+                                    names_anchor ? anchor : "", why),
+                       "save those rows as a file, and put its path wherever that name stands");
     return input;
 }
 
@@ -323,6 +326,8 @@ static char *recipe_text_with_remarks(const Import *import, const char *shown, P
     for (size_t i = 0; i < import->remarks->len; i++) {
         Problem *remark = problems_at(import->remarks, i);
         g_ptr_array_add(comments, text_printable(slice_of(remark->cause)));
+        if (remark->remedy)
+            g_ptr_array_add(comments, g_strconcat("  ", remark->remedy, NULL));
         remark->file = g_strdup(shown);
     }
     problems_extend(problems, import->remarks);

@@ -57,7 +57,7 @@ static void play(Terminal *terminal, size_t lesson)
         terminal_step(terminal, move->keys, move->verdict);
         terminal_expect(terminal, move->evidence);
         terminal_type(terminal, ENTER);
-        asked += g_str_has_prefix(move->verdict, "Right");
+        asked += g_str_has_prefix(move->verdict, "Right") ? 1 : 0;
     }
     g_autofree char *score = g_strdup_printf("%zu of %zu guesses right", asked, asked);
     terminal_expect(terminal, "Each lesson takes a few minutes");
