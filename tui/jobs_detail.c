@@ -57,9 +57,9 @@ static void draw_row(const Table *table, const char *mark, Style style, const ch
     }
 }
 
-static void draw_fold(const Table *table, uint64_t count, const char *what, const Tally *tally)
+static void draw_fold(const Table *table, uint64_t count, const char *which, const char *how, const Tally *tally)
 {
-    g_autofree char *label = g_strdup_printf("%s input%s%s", text_count(count).text, text_plural(count), what);
+    g_autofree char *label = g_strdup_printf("%s%s input%s%s", text_count(count).text, which, text_plural(count), how);
     if (count)
         draw_row(table, "", STYLE_DIM, label, tally);
 }
@@ -102,7 +102,7 @@ static void draw_inputs(const Table *table, const JobLog *log, int rows)
     Tally folded = run->total;
     for (size_t i = 0; i < chosen->len; i++)
         take_away(&folded, &g_array_index(log->inputs, JobInput, g_array_index(chosen, size_t, i)).tally);
-    draw_fold(table, begun - chosen->len, chosen->len ? " besides" : "", &folded);
+    draw_fold(table, begun - chosen->len, chosen->len ? " other" : "", "", &folded);
     for (size_t i = 0; i < chosen->len; i++) {
         const size_t place = g_array_index(chosen, size_t, i);
         const JobInput *input = &g_array_index(log->inputs, JobInput, place);
@@ -113,7 +113,7 @@ static void draw_inputs(const Table *table, const JobLog *log, int rows)
         else
             draw_row(table, "", STYLE_PLAIN, input->label, &input->tally);
     }
-    draw_fold(table, run->input_count - begun, " waiting", NULL);
+    draw_fold(table, run->input_count - begun, "", " waiting", NULL);
 }
 
 static void draw_balance(const Table *table, const Tally *total)

@@ -182,8 +182,8 @@ Recipe *command_overrides(const Recipe *arguments, const char **recipe_file)
 ExitStatus command_run(const Recipe *arguments)
 {
     g_auto(Handover) handover = {.locks = -1};
+    g_autoptr(Problems) problems = problems_new();
     if (handover_is_waiting()) {
-        g_autoptr(Problems) problems = problems_new();
         if (!handover_receive(&handover, problems))
             return print_refusal(problems);
     } else {
@@ -191,5 +191,10 @@ ExitStatus command_run(const Recipe *arguments)
         g_autoptr(Recipe) overrides = command_overrides(arguments, &file);
         handover.order = order_new(file, overrides);
     }
-    return run_job(&handover, handover.order->recipe_file);
+    const char *file = handover.order->recipe_file;
+    if (!file || !path_is_piped(file))
+        return run_job(&handover, file);
+    // A pipe cannot be read again, so the history keeps the recipe itself.
+    g_autoptr(Recipe) recipe = order_recipe(handover.order, problems);
+    return recipe ? command_run_recipe(recipe, NULL) : print_refusal(problems);
 }

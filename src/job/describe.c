@@ -23,7 +23,7 @@ static char *describe_progress(const JobRun *run)
     const double seconds = (double)(g_get_real_time() - run->phase_started) / G_USEC_PER_SEC;
     if (fraction >= 0)
         g_string_append_printf(text, ", %d%%", (int)(fraction * 100));
-    else if (run->total.written)
+    else if (run->phase == PHASE_WRITING)
         g_string_append_printf(text, ", %s rows", text_count(run->total.written).text);
     if (fraction >= 0.01 && seconds >= 1) {
         const int64_t left = (int64_t)(seconds * (1 - fraction) / fraction) + 1;
@@ -41,7 +41,7 @@ static char *describe_result(const JobRun *run)
                     text_count(run->columns).text, text_plural(run->columns));
     if (run->total.rejected)
         g_string_append_printf(text, ", %s rejected", text_count(run->total.rejected).text);
-    if (run->warnings)
+    else if (run->warnings)
         g_string_append_printf(text, ", %s warning%s", text_count(run->warnings).text, text_plural(run->warnings));
     return g_string_free(text, false);
 }

@@ -43,6 +43,11 @@ static char *unpack_text(GVariant *tuple, size_t index)
     return text ? g_variant_dup_bytestring(text, NULL) : NULL;
 }
 
+static char *copy_path(const char *path, Passwords passwords)
+{
+    return path && passwords == PASSWORDS_LEFT_OUT ? path_without_password(path) : g_strdup(path);
+}
+
 GBytes *order_pack(const JobOrder *order, Passwords passwords)
 {
     GVariantBuilder settings;
@@ -50,10 +55,10 @@ GBytes *order_pack(const JobOrder *order, Passwords passwords)
     for (size_t i = 0; i < recipe_size(order->settings); i++) {
         const Setting *setting = recipe_at(order->settings, i);
         const Option *option = option_get(setting->option);
-        g_autofree char *value = passwords == PASSWORDS_LEFT_OUT && option->takes == TAKES_PATH
-                                     ? path_without_password(setting->value)
-                                     : g_strdup(setting->value);
-        g_variant_builder_add(&settings, "(s@may@mayu@may@mayu)", option->name, pack_text(setting->scope),
+        const bool names_inputs = option->takes == TAKES_PATH || setting->option == OPT_EXCLUDE;
+        g_autofree char *value = copy_path(setting->value, names_inputs ? passwords : PASSWORDS_KEPT);
+        g_autofree char *scope = copy_path(setting->scope, passwords);
+        g_variant_builder_add(&settings, "(s@may@mayu@may@mayu)", option->name, pack_text(scope),
                               pack_text(setting->name), setting->position, pack_text(value), pack_text(setting->origin),
                               setting->line);
     }

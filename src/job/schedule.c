@@ -180,6 +180,8 @@ static char *line_for(const JobOrder *order, const Recipe *recipe, const char *n
 static bool can_run_unattended(const Recipe *recipe, const char *file, Problems *problems)
 {
     const char *output = recipe_text(recipe, OPT_OUTPUT);
+    if (path_is_piped(file))
+        return problems_fail(problems, file, "a scheduled run needs its recipe in a file");
     if (!output || strcmp(output, "-") == 0)
         return problems_fail(problems, file, "a scheduled run needs a target; add \"output:\" to the recipe");
     RECIPE_EACH(input, recipe, OPT_INPUTS)

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "recipe/paths.h"
 #include "recipe/yaml.h"
 #include "recipe/yaml_document.h"
 
@@ -283,7 +284,7 @@ static bool read_file(int fd, const char *path, Buffer *text, Problems *problems
 
 Recipe *recipe_load(const char *path, Problems *problems)
 {
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         g_autofree char *shown = path_without_password(path);
         problems_fail_errno(problems, shown, "open the recipe");
@@ -292,5 +293,6 @@ Recipe *recipe_load(const char *path, Problems *problems)
     g_auto(Buffer) text = {0};
     const bool is_read = read_file(fd, path, &text, problems);
     close(fd);
-    return is_read ? recipe_from_yaml(buffer_slice(&text), path, problems) : NULL;
+    // The paths of a piped recipe start at the working folder.
+    return is_read ? recipe_from_yaml(buffer_slice(&text), path_is_piped(path) ? "-" : path, problems) : NULL;
 }

@@ -38,13 +38,13 @@ TEST(shows_tallies_remarks_and_the_line_of_a_bad_row)
     expect_output("rowstack run r.yaml", "");
     g_autoptr(Terminal) terminal = open_pane(80, 24);
     terminal_expect(terminal, "40 rows, 2 columns, 1 rejected");
-    terminal_expect(terminal, "39 inputs besides 39 39 0 0");
+    terminal_expect(terminal, "39 other inputs 39 39 0 0");
     terminal_expect(terminal, "7.csv 2 1 0 1");
     terminal_expect(terminal, "TOTAL 41 40 0 1");
     terminal_expect(terminal, "read = written + duplicates + rejected: holds");
     terminal_step(terminal, ENTER, "rowstack jobs log 1");
     terminal_step(terminal, ESCAPE, "Remarks");
-    terminal_step(terminal, TAB, "show that line");
+    terminal_step(terminal, TAB "j", "show that line");
     terminal_step(terminal, ENTER, "3 Z,1,oops");
     terminal_step(terminal, ESCAPE, "Remarks");
     terminal_resize(terminal, 30, 6);
