@@ -145,7 +145,6 @@ static void add_input_changes(GArray *changes, const Plan *plan)
 
 static void add_whole_column_changes(GArray *changes, const Plan *plan)
 {
-    // The source column is the output's last, and those that are not written follow it.
     for (size_t i = 0; i < plan->column_count; i++) {
         const PlanColumn *column = &plan->columns[i];
         if (column->role == ROLE_OUTPUT && column->typed) {

@@ -11,7 +11,7 @@ typedef struct {
     char *where; /* one input by name, or how many; "" if it is about the whole */
 } Change;
 
-/* A new array of Change that frees their texts, in the order of the verbs above. Empty if rows are just stacked. */
+/* A new array of Change that frees their texts. Empty if rows are just stacked. */
 GArray *report_changes(const Plan *plan);
 /* "3 inputs, 9 rows in; 6 columns out", with a ~ before rows that are estimated. */
 char *report_size_line(const Plan *plan);

@@ -58,6 +58,7 @@ TEST(a_name_that_matches_nothing_gets_the_nearest)
         g_autofree char *line = g_strconcat(BOTH, options[i], NULL);
         expect_contains(expect_refusal(line, "qtty")->err, "qty");
     }
+    expect_contains(expect_refusal(BOTH "--fill-from qty=skuu", "skuu")->err, "\"sku\"");
 }
 
 TEST(columns_are_kept_chosen_and_ordered)
