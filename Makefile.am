@@ -33,6 +33,14 @@ duckdb_DATA = $(DUCKDB_DIR)/libduckdb.so
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-duckdb='$(DUCKDB_DIR)'
 endif
 
+bench-programs: $(EXTRA_PROGRAMS)
+
+tidy:
+	find $(srcdir)/src $(srcdir)/tui $(srcdir)/tests -name '*.c' -print0 | \
+	xargs -0 -P "$$(nproc)" -I {} clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics $(DEFS) -I. $(AM_CPPFLAGS)
+
+.PHONY: bench-programs tidy
+
 include parts/engine.am
 include parts/cli.am
 include parts/screen.am

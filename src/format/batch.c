@@ -78,6 +78,7 @@ Cell *batch_add_row(Batch *batch, uint64_t line)
 {
     batch_reserve_rows(batch, 1);
     batch->lines[batch->rows] = line;
+    batch->is_verbatim = false;
     return memset(batch_row(batch, batch->rows++), 0, batch->width * sizeof(Cell));
 }
 
@@ -133,6 +134,7 @@ void batch_set_separator(Batch *batch, char separator)
     if (separator == batch->separator)
         return;
     batch->separator = separator;
+    batch->is_verbatim = false;
     const bool occurs = memchr(batch->text.data, separator, batch->text.size) != NULL;
     batch->any_quoted |= occurs;
     const size_t count = batch->any_quoted ? cell_count(batch) : 0;

@@ -47,6 +47,9 @@ typedef struct {
     size_t cell_capacity, line_capacity;
     char separator;  /* the one that CELL_QUOTED speaks of; a comma unless the reader says otherwise */
     bool any_quoted; /* false only if no cell has CELL_QUOTED */
+    /* Each row's cells lie in `text` as delimited text would have them: a separator apart, and in quotes just if
+     * flagged. Whoever changes a row's cells clears this. */
+    bool is_verbatim;
 
     Bookmark start;
     bool is_last; /* the reader knows that nothing follows */
@@ -57,8 +60,6 @@ typedef struct {
     uint32_t skipped_rows; /* by --skip-rows and --skip-footer */
 
     GArray *short_lines; /* of uint64_t: the rows that were padded with nulls */
-    uint32_t short_rows;
-    uint64_t first_short_line;
 } Batch;
 
 Batch *batch_new(void);

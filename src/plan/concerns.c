@@ -117,9 +117,11 @@ static void report_twin(const Builder *builder, const Suggestion *suggestion, Se
     const char *own_name =
         input_name(survey_input(plan->survey, holder), plan_feed(plan, holder, suggestion->from)->column);
     g_autofree char *escaped = name_escape(into->name), *map = plan_argument(own_name, escaped);
-    Problem *problem = problems_add(builder->problems, severity, TOPIC_TWIN, builder_shown(builder, holder), 0,
-                                    "\"%s\" looks like \"%s\" of %s: %s", from->name, into->name,
-                                    builder_shown(builder, first_holder(plan, suggestion->into)), suggestion->reason);
+    const size_t partner = first_holder(plan, suggestion->into);
+    Problem *problem = problems_add(
+        builder->problems, severity, TOPIC_TWIN, builder_shown(builder, holder), 0,
+        "\"%s\" looks like \"%s\" of %s: %s", from->name, into->name,
+        survey_member(plan->survey, partner) ? builder_shown(builder, partner) : "--columns", suggestion->reason);
     problem->other_files = from->holders - 1;
     problem_set_column(problem, from->name);
     problem_set_remedy(problem, "merge them with --map %s or --accept-suggestions", map);
@@ -180,14 +182,14 @@ Problem *plan_report_clash(const Builder *builder, size_t column, Severity sever
 static void find_suggestions(const Builder *builder)
 {
     Plan *plan = builder->plan;
-    const bool may_merge = plan->layout_count > 1 && recipe_choice(builder->recipe, OPT_BY) == BY_NAME;
-    GArray *suggestions = may_merge ? suggest_merges(plan) : g_array_new(false, false, sizeof(Suggestion));
+    GArray *suggestions = suggest_merges(plan);
     for (guint i = suggestions->len; i-- > 0;) {
         const Suggestion *suggestion = &g_array_index(suggestions, Suggestion, i);
         PlanColumn *from = &plan->columns[suggestion->from];
         const PlanColumn *into = &plan->columns[suggestion->into];
         const bool is_unlisted = from->role == ROLE_LEFT_OUT && recipe_has(builder->recipe, OPT_COLUMNS);
-        if ((is_unlisted ? into : from)->concerns & CONCERN_MISSING && from->holders > 0 && into->holders > 0)
+        const bool is_open = (is_unlisted ? into : from)->concerns & CONCERN_MISSING;
+        if (from->holders > 0 && (is_open || (into->in_target && !from->in_target)))
             from->concerns |= CONCERN_TWIN;
         else
             g_array_remove_index(suggestions, i);

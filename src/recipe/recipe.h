@@ -71,9 +71,6 @@ char recipe_character(const Recipe *recipe, OptionId option);
 Recipe *recipe_for_aliases(const Recipe *recipe, char *const *aliases);
 /* `aliases` are the names of one input, ending in NULL. */
 bool aliases_match(const char *pattern, char *const *aliases);
-#define scope_matches(pattern, label, path) aliases_match(pattern, (char *[]){(char *)(label), (char *)(path), NULL})
-#define recipe_for_input(recipe, label, path)                                                                          \
-    recipe_for_aliases(recipe, (char *[]){(char *)(label), (char *)(path), NULL})
 
 /* Returned strings below are the caller's to free. */
 

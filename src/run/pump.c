@@ -35,7 +35,7 @@ static void prepare(Consumer *consumer, unsigned worker, size_t input, Batch *ba
                 .filtered = batch->skipped_rows,
                 .empty = batch->empty_rows};
     steps_apply(plan, input, batch, load->rows, plan->width);
-    if (writer && writer->ops->vet) {
+    if (writer->ops->vet) {
         writer->ops->vet(writer, load->rows);
         rows_sift(load->rows);
     }
@@ -76,7 +76,7 @@ static bool encode(Consumer *consumer, unsigned worker, Problems *problems)
     Load *load = &pump->loads[worker];
     count_fates(load);
     load->encoded.size = 0;
-    return !writer || !writer->ops->encode || writer->ops->encode(writer, load->rows, &load->encoded, problems);
+    return !writer->ops->encode || writer->ops->encode(writer, load->rows, &load->encoded, problems);
 }
 
 static void tell_observer(Pump *pump)
@@ -101,7 +101,7 @@ static bool commit(Consumer *consumer, unsigned worker, Problems *problems)
         return false;
     }
     if ((outlets->aside && !aside_add(outlets->aside, rows, problems)) ||
-        (outlets->writer && !outlets->writer->ops->write(outlets->writer, rows, &load->encoded, problems)))
+        !outlets->writer->ops->write(outlets->writer, rows, &load->encoded, problems))
         return false;
     tally_add(&outlets->receipt->inputs[rows->input], &load->tally);
     tally_add(&outlets->receipt->total, &load->tally);

@@ -9,7 +9,7 @@
 bool pump_prove(const Plan *plan, Survey *survey, Progress *progress, Problems *problems);
 
 typedef struct {
-    Writer *writer;   /* or NULL */
+    Writer *writer;
     Aside *aside;     /* or NULL */
     Receipt *receipt; /* with a zeroed tally for each input */
     RunOptions options;

@@ -9,7 +9,7 @@ typedef struct {
     const Recipe *recipe;
     Survey *survey;
     RunOptions options;
-    Target *target; /* NULL for a dry run */
+    Target *target;
     Aside *aside;
     Plan *written; /* the plan that the target's writer follows */
     Plan *plan;    /* the latest */
@@ -54,8 +54,8 @@ static bool write_rows(Run *run)
     run->written = plan_ref(run->plan);
     g_free(run->receipt.inputs);
     run->receipt = (Receipt){g_new0(Tally, run->plan->input_count), run->plan->input_count};
-    Writer *writer = run->target ? target_begin(run->target, run->written, run->problems) : NULL;
-    if (run->target && !(writer && (run->aside = aside_open(run->written, run->problems))))
+    Writer *writer = target_begin(run->target, run->written, run->problems);
+    if (!writer || (!run->options.dry && !(run->aside = aside_open(run->written, run->problems))))
         return false;
     return pump_rows(run->written, run->survey, (Outlets){writer, run->aside, &run->receipt, run->options},
                      run->problems);
@@ -64,7 +64,7 @@ static bool write_rows(Run *run)
 static bool can_take_back(const Run *run)
 {
     const Format *format = run->survey->destination->location->format;
-    return format->typing == TYPING_NONE && (!run->target || target_can_restart(run->target));
+    return format->typing == TYPING_NONE && (run->options.dry || target_can_restart(run->target));
 }
 
 /* What a view reads is known only once it is sampled. */
@@ -110,6 +110,8 @@ static bool commit(Run *run)
         run->options.progress->phase = PHASE_COMMITTING;
     if (!target_finish(run->target, &run->receipt, run->problems))
         return false;
+    if (run->options.dry)
+        return true;
     if (observer && observer->before_commit) {
         g_autofree char *evidence = target_evidence(run->target, run->problems);
         if (!evidence || !observer->before_commit(observer, run->plan, evidence, run->problems))
@@ -125,9 +127,8 @@ static bool claim(Run *run)
     Destination *destination = run->survey->destination;
     if (problems_error(run->survey->problems))
         return false;
-    if (run->options.dry)
-        return target_check(destination, run->recipe, run->problems);
-    run->target = target_claim(destination, run->recipe, run->options.progress, run->problems);
+    run->target = (run->options.dry ? target_rehearse : target_claim)(destination, run->recipe, run->options.progress,
+                                                                      run->problems);
     // Another run may have changed it until the lock was ours.
     if (run->target && destination->mode != MODE_CREATE && destination->mode != MODE_REPLACE)
         survey_find_destination(run->survey, run->recipe);
@@ -164,7 +165,7 @@ Outcome *run_stack(const Recipe *recipe, Survey *survey, RunOptions options)
     const int64_t started = g_get_monotonic_time();
     g_autoptr(Problems) problems = problems_new();
     Run run = {recipe, survey, options, .problems = problems};
-    const bool is_done = claim(&run) && write_until_proved(&run) && (options.dry || commit(&run));
+    const bool is_done = claim(&run) && write_until_proved(&run) && commit(&run);
     aside_free(run.aside);
     g_clear_pointer(&run.target, target_free);
     plan_unref(run.written);

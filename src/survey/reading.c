@@ -92,7 +92,7 @@ static bool judge_row(const Reading *reading, Batch *batch, size_t row)
     return !is_empty && !is_skipped;
 }
 
-/* How many rows at the start surely stay, going by a glance at their first and last cells. */
+/* How many rows at the start surely stay, going by a glance at a few of their cells. */
 static size_t count_ordinary_rows(const Reading *reading, const Batch *batch)
 {
     const Input *input = reading->input;
@@ -102,11 +102,15 @@ static size_t count_ordinary_rows(const Reading *reading, const Batch *batch)
     if (!input->location->format->laid_out)
         return batch->rows;
     const size_t width = batch->width;
-    const char header_start = *(const char *)input->shape.names->pdata[0];
+    const char *text = batch->text.data;
+    const Slice last_name = slice_of(input->shape.names->pdata[width - 1]);
     size_t row = 0;
     for (const Cell *cells = batch->cells; row < batch->rows; row++, cells += width) {
-        const char start = batch->text.data[cells->start];
-        if ((cell_size(*cells) == 0 || start == header_start || start == BYTE_ORDER_MARK[0]) &&
+        const Cell last = cells[width - 1];
+        const bool may_be_empty = (cells[0].size | cells[width / 2].size | last.size) == 0;
+        const bool may_be_header =
+            (cell_size(last) == last_name.size) & ((text[last.start] == last_name.data[0]) | (last_name.size == 0));
+        if ((may_be_empty || may_be_header || width == 1) &&
             (is_empty_row(cells, width) || repeats_header(batch, cells, input->shape.names)))
             break;
     }
@@ -138,9 +142,12 @@ static void drop_rows(const Reading *reading, Batch *batch)
 static void clear_nulls(Slice null, Batch *batch)
 {
     const size_t count = (size_t)batch->rows * batch->width;
-    for (size_t i = 0; i < count; i++)
-        if (slice_equal(batch_text(batch, batch->cells[i]), null))
+    for (size_t i = 0; i < count; i++) {
+        if (slice_equal(batch_text(batch, batch->cells[i]), null)) {
             batch->cells[i] = (Cell){0};
+            batch->is_verbatim = false;
+        }
+    }
 }
 
 bool reading_decode(const Reading *reading, Batch *batch, Problems *problems)

@@ -63,6 +63,7 @@ static void flag_double_quotes(Batch *batch)
 uint64_t csv_decode(Batch *batch, Dialect dialect, const Kernel *kernel)
 {
     batch->separator = dialect.delimiter;
+    batch->is_verbatim = !dialect.spaced;
     g_auto(Scanner) scanner = {kernel, dialect, batch, .end = (uint32_t)batch->text.size, .line = batch->start.line};
     g_auto(RowParser) row = {0};
     size_t turn = 1;

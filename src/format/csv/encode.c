@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "value/number.h"
 
-/* A cell up to this size is copied with one move of this size. */
-enum { SHORT_CELL = 32 };
+/* A cell up to one of these sizes is copied with moves of that size, which need no branch. */
+enum { SHORT_CELL = 32, MIDDLING_CELL = BUFFER_SLACK };
+/* Fewer columns are copied faster one by one. */
+enum { SHORTEST_RUN = 3 };
 
 /* Needs room for twice the value and two quotes. Returns the new end. */
 static inline char *put_quoted(char *out, Slice value)
@@ -81,23 +83,59 @@ void csv_encode_record(const WriteRequest *request, const Slice *values, Buffer 
 }
 
 /* Leaves `room` bytes free after the cell, and returns its end. */
-static char *put_rare_cell(Buffer *buffer, const char *end, const Batch *batch, Cell cell, size_t room)
+static inline char *put_rare_cell(Buffer *buffer, const char *end, const Batch *batch, Cell cell, size_t room)
 {
     const Slice value = batch_text(batch, cell);
     buffer->size = (size_t)(end - buffer->data);
     char *out = buffer_reserve(buffer, 2 * value.size + 2 + room);
+    if (cell.size <= MIDDLING_CELL)
+        return (char *)memcpy(out, value.data, MIDDLING_CELL) + value.size;
     return cell.size & CELL_QUOTED ? put_quoted(out, value) : mempcpy(out, value.data, value.size);
+}
+
+/* A lane whose cells are the text from one column of each row to a later one, with the separators and quotes. */
+static Lane join_run(Batch *batch, uint32_t first, uint32_t last)
+{
+    const Lane lane = {batch_add_cells(batch, batch->rows), 1};
+    const size_t width = batch->width;
+    const Cell *row = batch->cells;
+    for (Cell *run = batch->cells + lane.first, *end = run + batch->rows; run < end; run++, row += width) {
+        const uint32_t start = row[first].start - row[first].size / CELL_QUOTED;
+        *run = (Cell){start, row[last].start + cell_size(row[last]) + row[last].size / CELL_QUOTED - start};
+    }
+    return lane;
+}
+
+/* Columns that are neighbours in the input too are copied as one. Returns the number of lanes. */
+static size_t join_neighbours(const Rows *rows, size_t chosen_count, Lane *joined)
+{
+    Batch *batch = rows->batch;
+    const bool may_join = batch->is_verbatim && chosen_count > batch->rows / SHORTEST_RUN / 2;
+    size_t count = 0;
+    for (size_t column = 0; column < rows->width;) {
+        const Lane *lane = &rows->lanes[column];
+        uint32_t run = 1;
+        while (may_join && column + run < rows->width && lane->stride == batch->width &&
+               lane[run].stride == batch->width && lane[run].first == lane->first + run &&
+               lane[run].first < batch->width)
+            run++;
+        joined[count++] = run >= SHORTEST_RUN ? join_run(batch, lane->first, lane->first + run - 1) : *lane;
+        column += run >= SHORTEST_RUN ? run : 1;
+    }
+    return count;
 }
 
 /* The usual dialects, where the batch already knows which cells need quotes. */
 static void append_plain_rows(Dialect dialect, const Rows *rows, const uint32_t *chosen, size_t count, Buffer *buffer)
 {
     batch_set_separator(rows->batch, dialect.delimiter);
+    g_autofree Lane *lanes = g_new(Lane, rows->width);
+    const Lane *const lanes_end = lanes + join_neighbours(rows, count, lanes);
     // Copies, which the compiler need not load again after each store of a byte.
     const char *const text = rows->batch->text.data;
     const Cell *const cells = rows->batch->cells;
-    const Lane *const lanes = rows->lanes, *const lanes_end = lanes + rows->width;
-    const size_t row_room = rows->width * (SHORT_CELL + 1) + 2;
+    const bool is_lone = rows->width == 1;
+    const size_t row_room = (size_t)(lanes_end - lanes) * (SHORT_CELL + 1) + 2;
     for (size_t i = 0; i < count; i++) {
         const uint32_t row = chosen[i];
         char *out = buffer_reserve(buffer, row_room);
@@ -112,7 +150,7 @@ static void append_plain_rows(Dialect dialect, const Rows *rows, const uint32_t 
             *out++ = dialect.delimiter;
         }
         out--;
-        if (lanes + 1 == lanes_end && cell_is_null(rows_cell(rows, row, 0)))
+        if (is_lone && cell_is_null(rows_cell(rows, row, 0)))
             out = put_quoted(out, (Slice){0});
         if (dialect.crlf)
             *out++ = '\r';

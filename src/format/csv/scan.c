@@ -32,18 +32,19 @@ static Index index_window(Scanner *scanner, uint32_t size)
     if (size + INDEX_SLACK > scanner->capacity) {
         scanner->capacity = size + INDEX_SLACK;
         g_free(scanner->memory);
-        scanner->memory = g_new(uint32_t, 2 * scanner->capacity);
+        scanner->memory = g_new(uint32_t, scanner->capacity);
     }
-    Index index = {.ends = scanner->memory + 1, .marked = scanner->memory + scanner->capacity};
+    Index index = {.ends = scanner->memory + 1};
     scanner->kernel->index(scanner->batch->text.data, scanner->at, scanner->at + size, scanner->dialect, &index);
-    index.ends[-1] = scanner->at - 1;
+    index.ends[-1] = (scanner->at - 1) << END_FLAG_BITS;
     return index;
 }
 
 /* Where the row after the one that ends at `end` starts. */
 static inline uint32_t after_row(const Scanner *scanner, const char *text, uint32_t end)
 {
-    return end + 1 + (text[end] == '\r' && end + 1 < scanner->end && text[end + 1] == '\n');
+    const uint32_t at = end_position(end);
+    return at + 1 + (text[at] == '\r' && at + 1 < scanner->end && text[at + 1] == '\n');
 }
 
 /* How many of the first rows have the right number of fields. */
@@ -54,11 +55,12 @@ static size_t count_regular_rows(const Scanner *scanner, const Index *index)
     size_t rows = 0;
     // If each line end stands where a row should end, there is none left to stand elsewhere.
     if (index->row_count * width <= index->end_count)
-        while (rows < index->row_count && text[index->ends[(rows + 1) * width - 1]] != delimiter)
+        while (rows < index->row_count && text[end_position(index->ends[(rows + 1) * width - 1])] != delimiter)
             rows++;
     if (rows < index->row_count) {
         size_t field = 0;
-        while (field < index->end_count && (text[index->ends[field]] == delimiter) == ((field + 1) % width != 0))
+        while (field < index->end_count &&
+               (text[end_position(index->ends[field])] == delimiter) == ((field + 1) % width != 0))
             field++;
         rows = field / width;
     }
@@ -73,35 +75,16 @@ static void skip_line_feeds(const Scanner *scanner, const Index *index, Cell *ce
 {
     const char *text = scanner->batch->text.data;
     const size_t width = scanner->batch->width;
-    for (size_t i = width; i < count; i += width) {
-        const uint32_t start = after_row(scanner, text, index->ends[i - 1]);
-        cells[i] = (Cell){start, index->ends[i] - start};
-    }
+    for (size_t i = width; i < count; i += width)
+        cells[i] = cell_until(after_row(scanner, text, index->ends[i - 1]), index->ends[i]);
 }
 
-static void skip_spaces(const Batch *batch, Cell *cells, size_t count)
+static void skip_spaces(const Batch *batch, const Index *index, Cell *cells, size_t count)
 {
-    for (Cell *row = cells; row < cells + count; row += batch->width) {
-        for (size_t column = 1; column < batch->width; column++) {
-            const bool is_spaced = row[column].size > 0 && batch->text.data[row[column].start] == ' ';
-            row[column] = (Cell){row[column].start + is_spaced, row[column].size - is_spaced};
-        }
-    }
-}
-
-static void strip_quotes(Batch *batch, char quote, Cell *cells, size_t count)
-{
-    const char *text = batch->text.data;
-    uint32_t flags = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t is_quoted = text[cells[i].start] == quote;
-        const uint32_t size = cells[i].size - 2 * is_quoted;
-        // Only a quoted field with nothing in it wraps round to the top bit.
-        const uint32_t flag = (size - is_quoted) & CELL_QUOTED;
-        cells[i] = (Cell){cells[i].start + is_quoted, size | flag};
-        flags |= flag;
-    }
-    batch->any_quoted |= flags != 0;
+    for (size_t row = 0; row < count; row += batch->width)
+        for (size_t i = row + 1; i < row + batch->width; i++)
+            if (!(index->ends[i] & END_QUOTED) && cells[i].size > 0 && batch->text.data[cells[i].start] == ' ')
+                cells[i] = (Cell){cells[i].start + 1, cells[i].size - 1};
 }
 
 static uint32_t undouble_quotes(char *text, uint32_t size, char quote)
@@ -114,29 +97,26 @@ static uint32_t undouble_quotes(char *text, uint32_t size, char quote)
     return (uint32_t)(out - text);
 }
 
-/* Flags and unescapes the fields with something in them that needed the quotes, and moves later rows past their lines.
- */
-static void finish_marked_cells(Scanner *scanner, const Index *index, size_t rows)
+static void undouble_all_quotes(const Scanner *scanner, Cell *cells, size_t count)
 {
-    Batch *batch = scanner->batch;
-    Cell *cells = batch_row(batch, batch->rows);
-    uint64_t *lines = batch->lines + batch->rows, inner_lines = 0;
-    size_t row = 0;
-    for (size_t i = 0; i < index->marked_count && index->marked[i] < rows * batch->width; i++) {
-        Cell *cell = &cells[index->marked[i]];
-        if (index->any_inner_line && !(cell->size & CELL_QUOTED)) {
-            for (; row <= index->marked[i] / batch->width; row++)
-                lines[row] += inner_lines;
-            inner_lines += text_line_count(batch_text(batch, *cell));
-        }
-        if (index->any_escape && !(cell->size & CELL_QUOTED))
-            cell->size = undouble_quotes(batch->text.data + cell->start, cell->size, scanner->dialect.quote);
-        cell->size |= CELL_QUOTED;
+    for (Cell *cell = cells; cell < cells + count; cell++)
+        if (cell->size & CELL_QUOTED)
+            cell->size = CELL_QUOTED | undouble_quotes(scanner->batch->text.data + cell->start, cell_size(*cell),
+                                                       scanner->dialect.quote);
+}
+
+static void number_lines(Scanner *scanner, const Index *index, size_t rows)
+{
+    const Batch *batch = scanner->batch;
+    uint64_t *lines = batch->lines + batch->rows, line = scanner->line;
+    const size_t width = index->any_inner_line ? batch->width : 0;
+    const Cell *cell = batch_row(batch, batch->rows);
+    for (size_t row = 0; row < rows; row++) {
+        lines[row] = line++;
+        for (const Cell *end = cell + width; cell < end; cell++)
+            line += cell->size & CELL_QUOTED ? text_line_count(batch_text(batch, *cell)) : 0;
     }
-    for (; inner_lines > 0 && row < rows; row++)
-        lines[row] += inner_lines;
-    scanner->line += inner_lines;
-    batch->any_quoted |= index->marked_count > 0;
+    scanner->line = line;
 }
 
 static void add_rows(Scanner *scanner, const Index *index, size_t rows)
@@ -149,16 +129,12 @@ static void add_rows(Scanner *scanner, const Index *index, size_t rows)
     if (index->any_cr)
         skip_line_feeds(scanner, index, cells, count);
     if (scanner->dialect.spaced)
-        skip_spaces(batch, cells, count);
-    if (index->any_quote)
-        strip_quotes(batch, scanner->dialect.quote, cells, count);
-
-    uint64_t *lines = batch->lines + batch->rows;
-    const uint64_t first_line = scanner->line;
-    for (size_t row = 0; row < rows; row++)
-        lines[row] = first_line + row;
-    scanner->line += rows;
-    finish_marked_cells(scanner, index, rows);
+        skip_spaces(batch, index, cells, count);
+    if (index->any_escape)
+        undouble_all_quotes(scanner, cells, count);
+    number_lines(scanner, index, rows);
+    batch->any_quoted |= index->any_needed_quote;
+    batch->is_verbatim &= !index->any_escape && !index->any_needless_quote;
     batch->rows += (uint32_t)rows;
     scanner->at = after_row(scanner, batch->text.data, index->ends[count - 1]);
 }

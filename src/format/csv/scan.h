@@ -9,18 +9,36 @@ typedef struct {
     uint64_t lines; /* in all the text, as text_line_count counts */
 } Cut;
 
-/* Where a window of text has its fields. Positions count from the start of the batch's text. */
+/* The end of a field is the position of the delimiter or line end after it, in the batch's text, above two flags. */
+enum {
+    END_QUOTED = 1,       /* the field is in quotes */
+    END_NEEDS_QUOTES = 2, /* and is empty, or holds a delimiter, line break or quote */
+    END_FLAG_BITS = 2,
+};
+
+/* Where a window of text has its fields. */
 typedef struct {
-    uint32_t *ends; /* the delimiter or line end after each field; ends[-1] may be written */
+    uint32_t *ends; /* ends[-1] may be written */
     size_t end_count;
     size_t row_count; /* line ends among them */
-    uint32_t *marked; /* indexes of the fields that hold a delimiter, line break or quote; may repeat */
-    size_t marked_count;
-    bool any_quote, any_cr, any_escape, any_inner_line;
+    bool any_needed_quote, any_cr, any_escape, any_inner_line, any_needless_quote;
     bool is_irregular; /* it stopped early, at what only libcsv may judge */
 } Index;
 
-/* Entries that each array of an Index needs beyond one for each byte of the window. */
+static inline uint32_t end_position(uint32_t end)
+{
+    return end >> END_FLAG_BITS;
+}
+
+/* The field from `start` to an end, less its quotes. */
+static inline Cell cell_until(uint32_t start, uint32_t end)
+{
+    const uint32_t quote = end & END_QUOTED;
+    return (Cell){start + quote, (end_position(end) - start - 2 * quote) |
+                                     (end & END_NEEDS_QUOTES) * (CELL_QUOTED / END_NEEDS_QUOTES)};
+}
+
+/* Ends that an Index needs room for beyond one for each byte of the window. */
 enum { INDEX_SLACK = 128 };
 
 typedef struct {
