@@ -113,13 +113,16 @@ static bool looks_like_data(const Head *head, size_t at)
     return false;
 }
 
-/* Whether a word stands above a number or date. */
+/* Whether a word stands above a number or date, or a year or date above a number. */
 static bool heads_values(const Head *head, size_t at)
 {
-    for (size_t below = at + 1; below < MIN(head->count, at + PLAIN_HEAD_ROWS); below++)
-        for (size_t column = 0; column < head->lines[at].extent; column++)
-            if (look(&head->lines[at], column) == LOOK_WORD && look(&head->lines[below], column) >= LOOK_NUMBER)
+    for (size_t below = at + 1; below < MIN(head->count, at + PLAIN_HEAD_ROWS); below++) {
+        for (size_t column = 0; column < head->lines[at].extent; column++) {
+            const Look name = look(&head->lines[at], column), value = look(&head->lines[below], column);
+            if (name == LOOK_WORD ? value >= LOOK_NUMBER : name > LOOK_NUMBER && value == LOOK_NUMBER)
                 return true;
+        }
+    }
     return false;
 }
 

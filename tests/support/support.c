@@ -56,6 +56,8 @@ void put_bytes(const char *path, const char *bytes, size_t size)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0755), 0);
+    // Replacing a file would wait for the disk.
+    unlink(path);
     assert_true(g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
 }
 

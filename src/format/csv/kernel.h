@@ -239,7 +239,7 @@ KERNEL_TARGET static void kernel_measure(const uint32_t *restrict ends, size_t c
 {
     for (size_t done = 0; done < count; done += MEASURE_STEP, ends += MEASURE_STEP, cells += MEASURE_STEP) {
         for (int i = 0; i < MEASURE_STEP; i++) {
-            const Cell cell = cell_until(end_position(ends[i - 1]) + 1, ends[i]);
+            const Cell cell = cell_until(end_position(ends[i - 1] + (1 << END_FLAG_BITS)), ends[i]);
             cells[i].start = cell.start;
             cells[i].size = cell.size;
         }

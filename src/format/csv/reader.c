@@ -8,7 +8,7 @@
 #include "format/format.h"
 #include "input/recode.h"
 
-enum { BLOCK_SIZE = 128 << 10, SAMPLE_SIZE = 32 << 10 };
+enum { BLOCK_SIZE = 128 << 10, SAMPLE_SIZE = 32 << 10, LONGEST_LINE = LIMIT_ROW_BYTES + 2 /* with CRLF */ };
 
 /* The shape's memo. */
 typedef struct {
@@ -52,9 +52,8 @@ static bool read_up_to(CsvReader *csv, Buffer *text, size_t size, Problems *prob
 /* The size to try next for a row that has no end in `size` bytes; 0, with an error, if that is past the limit. */
 static size_t longer_try(const CsvReader *csv, size_t size, uint64_t line, Problems *problems)
 {
-    const size_t most = LIMIT_ROW_BYTES + strlen("\r\n");
-    if (size < most)
-        return MIN(2 * size, most);
+    if (size < LONGEST_LINE)
+        return MIN(2 * size, LONGEST_LINE);
     problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_LIMIT, csv->request->location->shown, line,
                                     "this row is longer than the limit of %d MiB", LIMIT_ROW_BYTES >> 20),
                        "look for a quote that is never closed, or read quotes as text with --quote none");
@@ -140,13 +139,13 @@ static void drop_carried(CsvReader *csv, size_t size)
 static bool find_shape(CsvReader *csv, Shape *shape, Problems *problems)
 {
     HeadStatus status = HEAD_NEEDS_MORE;
-    for (size_t size = SAMPLE_SIZE; status == HEAD_NEEDS_MORE; size *= 2) {
+    for (size_t size = SAMPLE_SIZE; status == HEAD_NEEDS_MORE; size = MIN(2 * size, LONGEST_LINE)) {
         if (!read_up_to(csv, &csv->carried, size, problems))
             return false;
         Slice lines = certain_text(csv, &csv->carried);
         while (lines.size > 0 && !is_line_end(lines.data[lines.size - 1]))
             lines.size--;
-        const bool is_past_limit = size > LIMIT_ROW_BYTES;
+        const bool is_past_limit = size == LONGEST_LINE;
         if (lines.size == 0 && is_past_limit)
             return longer_try(csv, size, 1, problems);
         status = head_read(lines, csv->drained || is_past_limit, csv->request, shape, &csv->next, problems);

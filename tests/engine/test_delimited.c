@@ -1,0 +1,137 @@
+/* Delimited text as people really save it. */
+#include "tests/engine/cases.h"
+
+#define PLAIN "sku,qty\nK7,4\n"
+
+TEST(separators_are_found_per_file)
+{
+    EXPECT_CASES({PLAIN, "qty;sku\n9;M2\n", "", PLAIN "M2,9\n"},
+                 {"sku\tqty\nK7, left\t4\n", NULL, "", "sku,qty\n\"K7, left\",4\n"},
+                 {"sep=|\nsku|qty\nK7|4\n", NULL, "", PLAIN},
+                 {"sku;kg\nK7;1,5\n", "note\nx\n", "--on-mismatch ignore", "sku;kg;note\nK7;1,5;\n;;x\n"},
+                 {"sku;price, EUR\nK7;1,5\n", NULL, "", "sku;price, EUR\nK7;1,5\n"},
+                 {"sku,tags\nK7,a;b;c\nM2,d;e;f\n", NULL, "", "sku,tags\nK7,a;b;c\nM2,d;e;f\n"},
+                 {"tags\na;b\nc\nd\n", NULL, "", "tags\na;b\nc\nd\n"},
+                 {"qty, sku\n4, \"K7, left\"\n5,  x\n", NULL, "", "qty,sku\n4,\"K7, left\"\n5, x\n"},
+                 {"a,b;c\nd,e;f\n", NULL, "", NULL, "--delimiter"},
+                 {"a:b\nc,d:e\n", NULL, "--delimiter : --out-delimiter tab", "a\tb\nc,d\te\n"});
+}
+
+TEST(titles_are_skipped_only_where_they_cannot_be_data)
+{
+    EXPECT_CASES({"Stock report\n" PLAIN, NULL, "", PLAIN, "a.csv:2: took this line as the header"},
+                 {"Stock,\nPrinted 2026-03-01,\n,\n" PLAIN, NULL, "", PLAIN, "2 title lines"},
+                 {"Exported by:,Ann\n" PLAIN, NULL, "", PLAIN, "1 title line"},
+                 {"Report, March\n\nsku;qty;bin\nK7;4;n\n", NULL, "", "sku;qty;bin\nK7;4;n\n", "title"},
+                 {"Account,17\nPeriod,2026\n\na,b,c\nx,1,2\n", NULL, "", "a,b,c\nx,1,2\n", "2 title lines"},
+                 {"Staff list\nname,town\nAnn,Ely\n", NULL, "", "name,town\nAnn,Ely\n", "title"},
+                 {"Sales by year\nland,2025,2026\nFR,4,5\n", NULL, "", "land,2025,2026\nFR,4,5\n", "title"},
+                 {"name\nSmith, Jo\nLee, Al\n", NULL, "", NULL, "--header-row"},
+                 {"Account,17\n\n" PLAIN, NULL, "", NULL, "--header-row"},
+                 {"Account,17\n\n" PLAIN, NULL, "--header-row 3", PLAIN},
+                 {",name\nx,Ann\n", NULL, "", "column_1,name\nx,Ann\n"},
+                 {"a,b\n1,2,3\n4,5,6\n", NULL, "", NULL, "a.csv:2: this row has 3 values"},
+                 {"K7,4\nM2,9\n", NULL, "", "K7,4\nM2,9\n", "--no-header"},
+                 {"K7,4\nM2,9\n", NULL, "--no-header", "column_1,column_2\nK7,4\nM2,9\n"});
+}
+
+TEST(rows_that_hold_nothing_are_skipped)
+{
+    EXPECT_CASES({"\n\nsku,qty\r\r\nK7,4\r,\n   \n\xef\xbb\xbfsku,qty\n\n", NULL, "", PLAIN},
+                 {"sku\nK7\n\nM2\n  \n\n", NULL, "", "sku\nK7\n\"\"\nM2\n"},
+                 {"sku\nK7\n\n...\nM2\n\n...\n", NULL, "", "sku\nK7\n\"\"\n...\nM2\n"},
+                 {"a,b\n\"\",\n#c, \n", NULL, "", "a,b\n\"\",\n#c, \n"}, {"", PLAIN, "", PLAIN, "a.csv: it is empty"});
+}
+
+TEST(units_and_totals_are_kept_with_a_warning)
+{
+    EXPECT_CASES(
+        {"sku,qty\n,pcs\nK7,4\n", NULL, "", "sku,qty\n,pcs\nK7,4\n", "--skip-rows 1"},
+        {"sku,qty\n,pcs\nK7,4\n", NULL, "--skip-rows 1", PLAIN},
+        {PLAIN "...\nTotal,9\n", NULL, "", PLAIN "...\nTotal,9\n", "a.csv:40002: the last row looks like totals"},
+        {PLAIN "...\nTotal,9\n\nprinted, by, hand\nend\n", NULL, "--skip-footer 3", PLAIN "...\n"},
+        {PLAIN, NULL, "--skip-footer 5", "sku,qty\n"});
+}
+
+TEST(columns_get_names_of_their_own)
+{
+    EXPECT_CASES({"tel,tel,tel_2\nx,y,z\n", NULL, "", "tel,tel_3,tel_2\nx,y,z\n"},
+                 {"sku,qty,\nK7,4,\n...\n", NULL, "", PLAIN "...\n"},
+                 {"sku,qty,\nK7,4,\n...\nM2,9,late\n", NULL, "", "sku,qty,column_3\nK7,4,\n...\nM2,9,late\n"},
+                 {"id,ID\nx,y\n", "ID,id\nY,X\n", "", "id,ID\nx,y\nX,Y\n"});
+}
+
+TEST(values_pass_through_unchanged)
+{
+    EXPECT_CASES({"k,v\na,00501\nb,1.10\nc,NA\nd, x \ne,\"\"\nf,\ng,\"p\r\n\"\"q\"\"\"\n", NULL, "",
+                  "k,v\na,00501\nb,1.10\nc,NA\nd, x \ne,\"\"\nf,\ng,\"p\r\n\"\"q\"\"\"\n"},
+                 {"k,v\n5\" pipe,2\n\"x\ny\",1\n", NULL, "", "k,v\n\"5\"\" pipe\",2\n\"x\ny\",1\n"},
+                 {"k,v\n\"a\"b,2\n", NULL, "--quote none", "k,v\n\"\"\"a\"\"b\",2\n"},
+                 {"a,b,c\nNA,\"NA\",NAN\n", NULL, "--null NA", "a,b,c\n,,NAN\n"},
+                 {"k,v\n=1+1,-5\n@x,-y\n", NULL, "--excel", "\xef\xbb\xbfk,v\r\n'=1+1,-5\r\n'@x,'-y\r\n"});
+    expect_output("printf 'k,v\\na\\0b,1\\n' | rowstack - | tr '\\0' @", "k,v\na@b,1\n");
+}
+
+TEST(a_bad_row_names_its_line)
+{
+    EXPECT_CASES({PLAIN "...\n\"two\nlines\",1\nM2,9,x\n", NULL, "", NULL, "a.csv:40004: this row has 3 values"},
+                 {PLAIN "M2,\"9\nP5,1\n", NULL, "", NULL, "a.csv:3: a quote opens here and is never closed"},
+                 {PLAIN "M2,\"9\nP5,\"1\"\n", NULL, "", NULL, "a.csv:3: a quote opens here and runs on to line 4"},
+                 {PLAIN "...\nG\xe4vle,1\n", NULL, "--rejects r.csv", NULL, "a.csv:40002: this is not UTF-8"},
+                 {PLAIN "\x81,1\n", NULL, "--encoding windows-1252", NULL, "a.csv:3: this is not windows-1252"},
+                 {PLAIN "...\nM2\nP5,1,,\n", NULL, "", PLAIN "...\nM2,\nP5,1\n", "a.csv:40002: this row has fewer"});
+}
+
+TEST(rejects_hold_the_bad_rows_and_nothing_else)
+{
+    EXPECT_CASES({PLAIN "Z,1,x\n\"a\"b,2\nY,n\nM2,\"9\nP5,1\n", NULL, "--rejects r.csv --type qty=integer",
+                  PLAIN "P5,1\n", "4 bad rows were set aside in r.csv"});
+    expect_file("r.csv", "input,line,cause,row\n"
+                         "a.csv,3,\"this row has 3 values, but the header has 2\",\"Z,1,x\"\n"
+                         "a.csv,4,text follows a closing quote,\"\"\"a\"\"b,2\"\n"
+                         "a.csv,5,\"\"\"n\"\" in \"\"qty\"\" does not fit --type integer\",\"Y,n\"\n"
+                         "a.csv,6,a quote opens here and is never closed,\"M2,\"\"9\"\n");
+}
+
+TEST(other_encodings_go_through_iconv)
+{
+    EXPECT_CASES({"gr\xf6\xdf\x65\nG\xe4vle\n...\n", NULL, "--encoding windows-1252", "größe\nGävle\n...\n"},
+                 {PLAIN, NULL, "--encoding klingon", NULL, "no encoding \"klingon\""});
+    put_file("a.csv", "a\tb\r\n漢\t😀\r\n");
+    expect_quiet_output("iconv -f utf-8 -t utf-16 a.csv | rowstack - --encoding utf-16", "a,b\n漢,😀\n");
+    expect_refusal("printf 'a,b\\n1,2\\n' | iconv -t utf-16le | rowstack -", "--encoding");
+}
+
+TEST(a_pipe_can_be_read_twice)
+{
+    expect_output(
+        "rowstack <(echo d; yes 01/02/2026 | head -n 50000; echo 25/02/2026) <(printf 'd\\n2026-01-01\\n') | uniq",
+        "d\n2026-02-01\n2026-02-25\n2026-01-01\n");
+}
+
+TEST(limits_are_refused_by_name)
+{
+    expect_refusal("(echo a,b; echo -n x,; head -c 70M /dev/zero | tr '\\0' y) >a.csv; rowstack a.csv",
+                   "a.csv:2: this row is longer than the limit of 64 MiB");
+    expect_refusal("tail -n +2 a.csv >b.csv; rowstack b.csv", "b.csv:1: this row is longer");
+    expect_refusal("seq -s, -f c%.0f 65537 | rowstack -", "65,536 columns");
+    expect_output("seq -s, -f c%.0f 65536 | rowstack - | tr , '\\n' | wc -l", "65536\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(separators_are_found_per_file),
+        SCRATCH_TEST(titles_are_skipped_only_where_they_cannot_be_data),
+        SCRATCH_TEST(rows_that_hold_nothing_are_skipped),
+        SCRATCH_TEST(units_and_totals_are_kept_with_a_warning),
+        SCRATCH_TEST(columns_get_names_of_their_own),
+        SCRATCH_TEST(values_pass_through_unchanged),
+        SCRATCH_TEST(a_bad_row_names_its_line),
+        SCRATCH_TEST(rejects_hold_the_bad_rows_and_nothing_else),
+        SCRATCH_TEST(other_encodings_go_through_iconv),
+        SCRATCH_TEST(a_pipe_can_be_read_twice),
+        SCRATCH_TEST(limits_are_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

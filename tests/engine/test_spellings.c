@@ -1,0 +1,89 @@
+/* Dates and decimals that differ between inputs, also where only the last row shows it. */
+#include "tests/engine/cases.h"
+
+#define ISO "d\n2026-01-02\n"
+
+TEST(inputs_that_agree_keep_what_was_typed)
+{
+    EXPECT_CASES({"d\n25/03/2026\n", "d\n26/3/2026 09:30\n", "", "d\n25/03/2026\n26/3/2026 09:30\n"},
+                 {"d\n03/04/2026\n2026-01-02\n", NULL, "", "d\n03/04/2026\n2026-01-02\n"},
+                 {"k;n\nx;1.234,50\n", "k;n\ny;2,5\n", "", "k;n\nx;1.234,50\ny;2,5\n"},
+                 {"n\n2.5\n", "n\n3.980\n", "", "n\n2.5\n3.980\n"},
+                 {"t\nsoon\nlate\n25/03/2026\n", "t\nno\nyes\n2026-01-02\n", "",
+                  "t\nsoon\nlate\n25/03/2026\nno\nyes\n2026-01-02\n"});
+}
+
+TEST(inputs_that_disagree_get_the_standard_spelling)
+{
+    EXPECT_CASES({"d\n03/04/2026\n25/03/2026\n", "d\n03/04/2026\n03/25/2026\n", "",
+                  "d\n2026-04-03\n2026-03-25\n2026-03-04\n2026-03-25\n", "like 2026-03-04"},
+                 {ISO, "d\n\"Mar 4, 2026 9:30 PM\"\nn/a\n", "", ISO "2026-03-04 21:30:00\nn/a\n", "like 2026-03-04"},
+                 {"d\n2026-01-02 08:00\n", "d\n2026-01-02T09:00:00.50Z\n", "",
+                  "d\n2026-01-02 08:00:00\n2026-01-02 09:00:00.50Z\n", "\"d\""},
+                 {"k,n\nx,1.25\n", "k;n\ny;-1.234,50\nz;7\n", "", "k,n\nx,1.25\ny,-1234.50\nz,7\n", "like 1234.50"},
+                 {"n\n1234.5\n", "n\n\"1,234.5\"\n", "", "n\n1234.5\n1234.5\n", "like 1234.50"},
+                 {"k,n\nx,1.25\n", "k;n\ny;2,5\n", "--type n=text", "k,n\nx,1.25\ny,\"2,5\"\n"});
+}
+
+TEST(what_cannot_be_proved_stays_as_typed)
+{
+    EXPECT_CASES(
+        {ISO, "d\n03/04/2026\n", "", ISO "03/04/2026\n", "--date-order"},
+        {ISO, "d\n04/04/2026\n", "", ISO "2026-04-04\n", "like 2026-03-04"},
+        {ISO, "d\n03/04/2026\n", "--date-order mdy", ISO "2026-03-04\n", "like 2026-03-04"},
+        {ISO, "d\n26/03/04\n", "--for b.csv --date-order ymd", ISO "2026-03-04\n", "like 2026-03-04"},
+        {"k,n\nx,1.25\n", "k;n\ny;1.234\n", "", "k,n\nx,1.25\ny,1.234\n", "--decimal"},
+        {"k,n\nx,1.25\n", "k;n\ny;1.234\n", "--decimal comma", "k,n\nx,1.25\ny,1234\n", "its own values prove"},
+        {ISO, "d\n03/25/2026\n", "--for b.csv --date-order dmy", NULL, "b.csv:2"});
+}
+
+TEST(the_last_row_can_bring_the_proof)
+{
+    EXPECT_CASES(
+        {ISO, "d\n03/04/2026\n...\n03/25/2026\n", "", ISO "2026-03-04\n...\n2026-03-25\n", "like 2026-03-04"},
+        {"d\n03/04/2026\n...\n25/03/2026\n", "d\n03/04/2026\n...\n03/25/2026\n", "",
+         "d\n2026-04-03\n...\n2026-03-25\n2026-03-04\n...\n2026-03-25\n", "like 2026-03-04"},
+        {"k,d\nx,2026-01-02\n", "k,d\ny,\n...\nz,25/03/2026\n", "", "k,d\nx,2026-01-02\ny,\n...\nz,2026-03-25\n",
+         "like 2026-03-04"},
+        {ISO, ISO "...\n25.03.2026\n", "", ISO "2026-01-02\n...\n2026-03-25\n", "like 2026-03-04"},
+        {"k,n\nx,1.25\n", "k;n\ny;1.234\n...\nz;2,5\n", "", "k,n\nx,1.25\ny,1234\n...\nz,2.5\n", "like 1234.50"},
+        {"k,n\nx,1.25\n", "k,n\ny,7\n...\nz,\"2,5\"\n", "", "k,n\nx,1.25\ny,7\n...\nz,2.5\n", "like 1234.50"},
+        {"k;n\nx;1,25\n", "k;n\ny;7\n...\nz;2.5\n", "", "k;n\nx;1.25\ny;7\n...\nz;2.5\n", "like 1234.50"});
+}
+
+TEST(the_last_row_can_bring_the_contradiction)
+{
+    EXPECT_CASES({ISO, "d\n25/03/2026\n...\n03/25/2026\n", "", ISO "25/03/2026\n...\n03/25/2026\n",
+                  "some dates have the day first"},
+                 {"d\n25/03/2026\n", "d\n25/03/2026\n...\n3/25/2026\n", "",
+                  "d\n25/03/2026\n25/03/2026\n...\n3/25/2026\n", "--date-order"},
+                 {"k,n\nx,1.25\n", "k;n\ny;2,5\n...\nz;2.5\n", "", "k,n\nx,1.25\ny,\"2,5\"\n...\nz,2.5\n", "--decimal"},
+                 {"d\n25/03/2026\n...\n03/25/2026\n", NULL, "--type d=date", NULL, "--date-order"},
+                 {"n\n1\n", "n\n2\n...\nmany\n", "--on-mismatch error", NULL, "b.csv:40002"},
+                 {"n\nsome\n", "m\n2\n...\nmany\n", "--by position --yes --columns n", "n\nsome\n2\n...\nmany\n", ""});
+}
+
+TEST(a_type_always_standardises_and_checks)
+{
+    EXPECT_CASES({"d\n25/03/2026\n20260304\n", NULL, "--type d=date", "d\n2026-03-25\n2026-03-04\n"},
+                 {ISO, NULL, "--type d=timestamp", "d\n2026-01-02 00:00:00\n"},
+                 {"d\n2026-01-02 09:30\n", NULL, "--type d=date", NULL, "a.csv:2"},
+                 {"d\n03/04/2026\n", NULL, "--type d=date", NULL, "--date-order"},
+                 {"k;n\nx;1.234,50\n", NULL, "--type n=decimal", "k;n\nx;1234.50\n"},
+                 {"n\n1\n...\n1.5\n", NULL, "--type n=integer", NULL, "a.csv:40002"},
+                 {"n\n1\nn/a\n", NULL, "--type n=integer --null n/a", "n\n1\n\"\"\n"},
+                 {"b\ntrue\nyes\n", NULL, "--type b=boolean", NULL, "a.csv:3"});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(inputs_that_agree_keep_what_was_typed),
+        SCRATCH_TEST(inputs_that_disagree_get_the_standard_spelling),
+        SCRATCH_TEST(what_cannot_be_proved_stays_as_typed),
+        SCRATCH_TEST(the_last_row_can_bring_the_proof),
+        SCRATCH_TEST(the_last_row_can_bring_the_contradiction),
+        SCRATCH_TEST(a_type_always_standardises_and_checks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
