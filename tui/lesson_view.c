@@ -22,7 +22,7 @@ typedef struct {
     Stage stage;
     Line guess;
     Workspace *given;
-    Workspace *result; /* NULL while guessing */
+    Workspace *result; /* NULL until it is shown */
     bool is_reached;
 } LessonView;
 
@@ -52,10 +52,12 @@ static void close_workspaces(LessonView *self)
     g_clear_pointer(&self->result, workspace_free);
 }
 
-static void show_result(LessonView *self)
+/* A refused stack gets its workspace only to be tried, as that may open a dialog over the answer. */
+static void enter_stage(LessonView *self, Stage stage)
 {
-    self->stage = current_step(self)->goal ? STAGE_TRYING : STAGE_SHOWING;
-    self->result = workspace_new(self->view.app, current_answer(self)->result);
+    self->stage = stage;
+    if (!self->result && (stage == STAGE_TRYING || !current_answer(self)->refusal))
+        self->result = workspace_new(self->view.app, current_answer(self)->result);
 }
 
 static void go_to_step(LessonView *self, size_t index)
@@ -67,7 +69,7 @@ static void go_to_step(LessonView *self, size_t index)
     self->stage = STAGE_GUESSING;
     self->given = workspace_new(self->view.app, current_answer(self)->given);
     if (current_step(self)->ask == ASK_NOTHING || self->guesses->pdata[index])
-        show_result(self);
+        enter_stage(self, current_step(self)->goal ? STAGE_TRYING : STAGE_SHOWING);
 }
 
 static void go_on(LessonView *self)
@@ -86,7 +88,7 @@ static void reveal(LessonView *self)
     self->guesses->pdata[self->index] = g_strdup(guess);
     self->place.score->asked += *guess != '\0';
     self->place.score->right += answer_matches(current_answer(self), current_step(self)->ask, guess);
-    show_result(self);
+    enter_stage(self, STAGE_SHOWING);
 }
 
 static void lesson_update(View *view)
@@ -327,7 +329,7 @@ static bool lesson_key(View *view, Key key)
         return trying_key(self, key);
     if (key.code != PRESS_TAB || !may_try(self))
         return false;
-    self->stage = STAGE_TRYING;
+    enter_stage(self, STAGE_TRYING);
     return true;
 }
 

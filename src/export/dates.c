@@ -174,9 +174,11 @@ static const char *range_of_times(Draft *draft, const Operand *operand, const Da
     const char *type = draft_is(draft, SQL_SPARK) ? (is_zoned ? "TIMESTAMP" : "TIMESTAMP_NTZ")
                                                   : (is_zoned ? "TIMESTAMPTZ" : "TIMESTAMP");
     // Where the SQL reads the files, a repeat of the header may reach the cast before it is filtered out.
-    time = draft_reads_files(draft) ? draft_format(draft, "TRY_CAST(%s AS %s)", time, type)
-                                    : draft_format(draft, "CAST(%s AS %s)", only_for_dates(draft, operand, time, false), type);
-    return between(draft, time, bound_literal(draft, filter->from, type, is_zoned), bound_literal(draft, filter->to, type, is_zoned));
+    time = draft_reads_files(draft)
+               ? draft_format(draft, "TRY_CAST(%s AS %s)", time, type)
+               : draft_format(draft, "CAST(%s AS %s)", only_for_dates(draft, operand, time, false), type);
+    return between(draft, time, bound_literal(draft, filter->from, type, is_zoned),
+                   bound_literal(draft, filter->to, type, is_zoned));
 }
 
 static bool covers_whole_days(const DateFilter *filter)

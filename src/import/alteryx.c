@@ -159,9 +159,9 @@ static char *add_placeholder(Import *import, const Wire *wire, size_t number, co
     const char *anchor = element_attribute(origin, "Connection");
     const bool names_anchor = *anchor && strcmp(anchor, "Output") != 0;
     problem_set_remedy(problems_add(import->remarks, SEVERITY_WARNING, TOPIC_INPUT, NULL, wire->connection->line,
-                                    "%s stands for connection %s, from tool %s (%s%s%s), %s", input, wire->name, tool_id(origin),
-                                    wire->origin ? tool_kind(wire->origin) : "missing", names_anchor ? ", output " : "",
-                                    names_anchor ? anchor : "", why),
+                                    "%s stands for connection %s, from tool %s (%s%s%s), %s", input, wire->name,
+                                    tool_id(origin), wire->origin ? tool_kind(wire->origin) : "missing",
+                                    names_anchor ? ", output " : "", names_anchor ? anchor : "", why),
                        "save those rows as a file, and put its path wherever that name stands");
     return input;
 }

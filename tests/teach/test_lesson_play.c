@@ -6,6 +6,7 @@ enum { MOST_STEPS = 6 };
 /* A step: a guess and its Enter, or the keys that reach the goal; and what the screen then shows. */
 typedef struct {
     const char *keys, *verdict, *evidence;
+    const char *question; /* that must be answered with y on the way, or NULL */
 } Move;
 
 static const Move lessons[][MOST_STEPS] = {
@@ -23,6 +24,7 @@ static const Move lessons[][MOST_STEPS] = {
      {"y" ENTER, "Right: yes", "Refused"},
      {"y", "Done", "3 9 M"}},
     {{"flight origin dest" ENTER, "Right: flight, origin, dest", "201 Lyon Kyiv"},
+     {"bp", "Done", "201 Lyon Kyiv", "Check the pairing"},
      {"Malta" ENTER, "Right: Malta", "301 Malta Bern"},
      {"yes" ENTER, "Right: yes", "Refused"},
      {"bn", "Done", "301 Bern Malta"}},
@@ -30,7 +32,7 @@ static const Move lessons[][MOST_STEPS] = {
      {"5" ENTER, "Right: 5", "UNION BY NAME"},
      {"2" ENTER, "Right: 2", "pie 5"},
      {"9" ENTER, "Right: 9", "DISTINCT ON (pupil)"},
-     {"Dk" ENTER, "Done", "Five sales again"}},
+     {"Da", "Done", "Five sales again"}},
     {{"3" ENTER, "Right: 3", "Ana 15 --"},
      {"name age" ENTER, "Right: name, age", "SELECT name, age FROM autumn"},
      {"3" ENTER, "Right: 3", "Ben 16 --"},
@@ -41,9 +43,9 @@ static const Move lessons[][MOST_STEPS] = {
      {"yes" ENTER, "Right: yes", "Refused"},
      {"2026-03-04" ENTER, "Right: 2026-03-04", "fair 2026-04-03"}},
     {{"yes" ENTER, "Right: yes", "Refused"},
-     {"5" ENTER, "Right: 5", "B2 6 null"},
+     {"5" ENTER, "Right: 5", "B2 6 ·"},
      {"4" ENTER, "Right: 4", "B2 6 low"},
-     {"3" ENTER, "Right: 3", "D4 9 null"},
+     {"3" ENTER, "Right: 3", "D4 9 ·"},
      {"2" ENTER, "Right: 2", "stock.csv afterwards"}},
 };
 
@@ -54,7 +56,9 @@ static void play(Terminal *terminal, size_t lesson)
         const Move *move = &lessons[lesson][step];
         g_autofree char *heading = g_strdup_printf("step %zu of", step + 1);
         terminal_expect(terminal, heading);
-        terminal_step(terminal, move->keys, move->verdict);
+        if (move->question)
+            terminal_step(terminal, move->keys, move->question);
+        terminal_step(terminal, move->question ? "y" : move->keys, move->verdict);
         terminal_expect(terminal, move->evidence);
         terminal_type(terminal, ENTER);
         asked += g_str_has_prefix(move->verdict, "Right") ? 1 : 0;
@@ -110,11 +114,11 @@ TEST(leaving_the_lessons_returns_to_the_work_in_hand)
     put_file("mine.csv", "sku,qty\nK7,4\n");
     g_autoptr(Terminal) terminal = terminal_start(80, 24, "rowstack mine.csv");
     terminal_expect(terminal, "K7 4");
-    terminal_step(terminal, "s" ENTER, "K7 4 +mine.csv");
+    terminal_step(terminal, "s" ENTER, "K7 4 mine.csv");
     terminal_step(terminal, "L", "One wrong letter");
     terminal_step(terminal, "3", "Your guess");
     terminal_step(terminal, ENTER, "The answer: 4");
-    terminal_step(terminal, "q", "K7 4 +mine.csv");
+    terminal_step(terminal, "q", "K7 4 mine.csv");
 }
 
 int main(void)
