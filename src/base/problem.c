@@ -107,7 +107,8 @@ const Problem *problems_error(const Problems *problems)
 static bool groups_by_topic(Topic topic)
 {
     return topic == TOPIC_ENCODING || topic == TOPIC_SHORT_ROW || topic == TOPIC_BAD_ROW || topic == TOPIC_UNITS_ROW ||
-           topic == TOPIC_TOTALS_ROW || topic == TOPIC_HEADER || topic == TOPIC_DELIMITER;
+           topic == TOPIC_TOTALS_ROW || topic == TOPIC_HEADER || topic == TOPIC_DELIMITER ||
+           topic == TOPIC_REPEATED_INPUT;
 }
 
 static char *group_key(const Problem *problem)

@@ -18,6 +18,7 @@ typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
     X(CLOSED_PIPE, "closed-pipe") /* the reader of the output went away: ends the run quietly */                       \
     X(LIMIT, "limit")                                                                                                  \
     X(INPUT, "input")                                                                                                  \
+    X(REPEATED_INPUT, "repeated-input")                                                                                \
     X(ENCODING, "encoding")                                                                                            \
     X(DELIMITER, "delimiter")                                                                                          \
     X(HEADER, "header")                                                                                                \

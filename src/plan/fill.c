@@ -32,10 +32,7 @@ static Feed value_feed(const char *value)
 static Feed copy_feed(const Builder *builder, size_t input, const Setting *setting)
 {
     const size_t column = builder_find_own(builder, input, setting->value);
-    if (column == PLAN_NONE)
-        return (Feed){.kind = FEED_ABSENT};
-    builder_note_match(builder, setting);
-    return (Feed){.kind = FEED_COPY, .column = (uint32_t)column};
+    return column == PLAN_NONE ? (Feed){.kind = FEED_ABSENT} : (Feed){.kind = FEED_COPY, .column = (uint32_t)column};
 }
 
 static void fill_input(const Builder *builder, size_t input)
@@ -49,10 +46,10 @@ static void fill_input(const Builder *builder, size_t input)
         const Feed feed = setting->option == OPT_FILL_FROM ? copy_feed(builder, input, setting)
                           : setting->option == OPT_FILL    ? value_feed(setting->value)
                                                            : value_feed(survey_input(builder->survey, input)->label);
-        const bool is_gap = planned->feeds[column].kind != FEED_COLUMN;
-        if (setting->option != OPT_FILL_FROM || !is_gap)
-            builder_note_match(builder, setting);
-        if (is_gap && feed.kind != FEED_ABSENT)
+        if (feed.kind == FEED_ABSENT)
+            continue;
+        builder_note_match(builder, setting);
+        if (planned->feeds[column].kind != FEED_COLUMN)
             planned->feeds[column] = feed;
     }
 }

@@ -134,11 +134,35 @@ static void check_layout(const Builder *builder, size_t index)
                            "check it, then accept it with --yes");
 }
 
+/* Rows go into an existing target by name, which is a surprise if by position they would go elsewhere. */
+static void check_target_order(const Builder *builder)
+{
+    const Plan *plan = builder->plan;
+    if (recipe_has(plan->recipe, OPT_ORDER) || recipe_has(plan->recipe, OPT_COLUMNS) || plan->layout_count == 0)
+        return;
+    const PlanColumn *before = NULL;
+    for (const PlanColumn *column = plan->columns; column < plan->columns + plan->width; column++) {
+        if (!column->in_target || column->holders == 0 || column->mapped)
+            continue;
+        if (before && column->first_seen < before->first_seen) {
+            problem_set_remedy(
+                problems_add(builder->problems, SEVERITY_ERROR, TOPIC_PAIRING,
+                             builder_shown(builder, plan->layouts[0].first_input), 0,
+                             "names cross: its \"%s\" comes before \"%s\", but after it in the target", column->name,
+                             before->name),
+                "give the target's order with --order to add by name, or --map each column to its place");
+            return;
+        }
+        before = column;
+    }
+}
+
 void plan_pairing(Builder *builder)
 {
     const Plan *plan = builder->plan;
     if (recipe_choice(builder->recipe, OPT_BY) != BY_POSITION)
         return;
+    check_target_order(builder);
     bool awaits_yes = false;
     for (size_t layout = 0; layout < plan->layout_count; layout++) {
         check_layout(builder, layout);

@@ -74,13 +74,15 @@ static void report_column(const Builder *builder, const Setting *setting)
                      candidates, builder->problems);
 }
 
-static void report_unmatched_settings(const Builder *builder)
+static void report_unmatched_settings(const Builder *builder, bool sees_all)
 {
     const Plan *plan = builder->plan;
     const char *scope = NULL;
     bool is_used = true;
     for (size_t i = 0; i < recipe_size(builder->recipe); i++) {
         const Setting *setting = recipe_at(builder->recipe, i);
+        if (!sees_all && !option_is_essential(setting->option))
+            continue;
         if (g_strcmp0(setting->scope, scope) != 0) {
             scope = setting->scope;
             is_used = !scope || scope_is_used(plan->survey, scope);
@@ -98,7 +100,7 @@ static void report_unmatched_settings(const Builder *builder)
     }
 }
 
-static void report_drift(const Builder *builder)
+static void report_drift(const Builder *builder, bool sees_all)
 {
     const Plan *plan = builder->plan;
     g_auto(NameIndex) seen = name_index_new(builder->exact_names);
@@ -125,7 +127,7 @@ static void report_drift(const Builder *builder)
         if (name_index_find(&present, setting->name) == PLAN_NONE)
             g_string_append_printf(gone, "%s\"%s\"", gone->len ? ", " : "", setting->name);
     }
-    if (gone->len > 0)
+    if (gone->len > 0 && sees_all)
         problems_add(builder->problems, SEVERITY_WARNING, TOPIC_DRIFT,
                      recipe_find(builder->recipe, OPT_SEEN_COLUMNS)->origin, 0, "drift: in no input any more: %s",
                      gone->str);
@@ -151,10 +153,12 @@ void plan_remarks(Builder *builder)
     Plan *plan = builder->plan;
     const Survey *survey = plan->survey;
     const bool knows_all = is_known(survey);
+    // What --only-new has loaded before is not among the inputs, and settings may be meant for that.
+    const bool sees_all = knows_all && !(recipe_has(builder->recipe, OPT_ONLY_NEW) && survey->target);
     if (knows_all)
-        report_unmatched_settings(builder);
+        report_unmatched_settings(builder, sees_all);
     if (knows_all && recipe_has(builder->recipe, OPT_SEEN_COLUMNS))
-        report_drift(builder);
+        report_drift(builder, sees_all);
     plan->is_doubtful |= builder->columns_may_change && problems_error(builder->problems);
 
     // What is wrong with the files comes first, since the rest may follow from it.

@@ -172,6 +172,7 @@ bool recipe_check(const Recipe *recipe, Problems *problems)
     const int mode = recipe_choice(recipe, OPT_MODE);
     const bool has_range = recipe_has(recipe, OPT_FROM) || recipe_has(recipe, OPT_TO) || recipe_has(recipe, OPT_LAST);
     const bool lacks_column = !recipe_has(recipe, OPT_DATE_COLUMN);
+    const Setting *header_row = recipe_find(recipe, OPT_HEADER_ROW), *no_header = recipe_find(recipe, OPT_NO_HEADER);
     const struct {
         OptionId option;
         bool is_wrong;
@@ -182,6 +183,8 @@ bool recipe_check(const Recipe *recipe, Problems *problems)
         {OPT_ONLY_NEW, mode != MODE_APPEND && mode != MODE_UPSERT, "goes with --mode append or upsert"},
         {OPT_DUPLICATES, !recipe_has(recipe, OPT_DISTINCT) && !recipe_has(recipe, OPT_DISTINCT_ON),
          "needs --distinct or --distinct-on"},
+        {OPT_NO_HEADER, header_row && no_header && g_strcmp0(header_row->scope, no_header->scope) == 0,
+         "contradicts --header-row"},
         {OPT_PAD, recipe_choice(recipe, OPT_BY) != BY_POSITION, "goes with --by position"},
         {OPT_DATE_COLUMN, !has_range, "needs --from, --to or --last"},
         {OPT_FROM, lacks_column, "needs --date-column"},

@@ -7,7 +7,7 @@
 
 struct Recipe {
     GPtrArray *settings;
-    size_t counts[OPTION_COUNT]; /* so that asking for an unset option costs nothing */
+    uint32_t counts[OPTION_COUNT]; /* so that asking for an unset option costs nothing */
 };
 
 static const char *pack_text(char **space, const char *text)

@@ -63,9 +63,11 @@ char recipe_character(const Recipe *recipe, OptionId option);
 /* A byte that UTF-8 never holds. */
 #define NO_CHARACTER '\xff'
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `setting` is declared here.
 #define RECIPE_EACH(setting, recipe, option)                                                                           \
     for (size_t setting##_index = 0, setting##_once = 1; setting##_once; setting##_once = 0)                           \
         for (const Setting *setting; (setting = recipe_next(recipe, option, &setting##_index));)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The per-input settings that apply to one input: the unscoped ones, then those whose pattern matches. */
 Recipe *recipe_for_aliases(const Recipe *recipe, char *const *aliases);

@@ -108,6 +108,8 @@ static bool commit(Run *run)
     RunObserver *observer = run->options.observer;
     if (run->options.progress)
         run->options.progress->phase = PHASE_COMMITTING;
+    if (observer && observer->on_receipt)
+        observer->on_receipt(observer, run->plan, &run->receipt);
     if (!target_finish(run->target, &run->receipt, run->problems))
         return false;
     if (run->options.dry)

@@ -116,7 +116,8 @@ static bool observe_date(Facts *facts, Slice value, DateOrder told)
         return false;
     facts->seen |= seen | (date.padded ? 0u : SEEN_UNPADDED);
     facts->layouts |= (uint16_t)(1u << date.layout);
-    facts->clocks |= date.clock == CLOCK_NONE ? 0 : (uint8_t)(1u << date.clock);
+    if (date.clock != CLOCK_NONE)
+        facts->clocks |= (uint8_t)(1u << date.clock);
     facts->zones |= date.zone.size == 0 ? ZONE_WALL : date.offset_minutes == 0 ? ZONE_UTC : ZONE_OFFSET;
     raise_to(&facts->second_digits, date.fraction.size);
     return true;

@@ -135,7 +135,7 @@ static void warn_if_seen(const Listing *listing, const Location *location)
         problems_add(listing->problems, SEVERITY_ERROR, TOPIC_INPUT, location->shown, 0,
                      "a pipe can be given only once");
     else if (earlier)
-        problem_set_remedy(problems_add(listing->problems, SEVERITY_WARNING, TOPIC_INPUT, location->shown, 0,
+        problem_set_remedy(problems_add(listing->problems, SEVERITY_WARNING, TOPIC_REPEATED_INPUT, location->shown, 0,
                                         "it seems to be the same table as %s, so its rows come twice", earlier),
                            "--exclude leaves one out, and --distinct drops repeated rows");
 }
