@@ -5,7 +5,7 @@
 
 __extension__ typedef __int128 Wide;
 
-enum { SHORT_PRECISION = 18, ALIGNMENT = 16 };
+enum { SHORT_PRECISION = 18, ALIGNMENT = sizeof(int32_t) };
 
 typedef union {
     bool flag;
@@ -171,11 +171,6 @@ static size_t append_zeros(Buffer *out, size_t size)
     return out->size - size;
 }
 
-static void set_bit(char *bits, size_t index)
-{
-    bits[index / 8] = (char)(bits[index / 8] | 1 << (index % 8));
-}
-
 static void encode_text(const Column *column, const Rows *rows, size_t index, Buffer *out, ColumnBuffers *buffers)
 {
     // An empty string is no UUID, time or JSON.
@@ -183,39 +178,36 @@ static void encode_text(const Column *column, const Rows *rows, size_t index, Bu
     for (size_t i = 0; i < rows->kept_count; i++) {
         const Cell cell = rows_cell(rows, rows->kept[i], index);
         buffer_append(out, batch_text(rows->batch, cell));
-        ((int32_t *)(out->data + buffers->values))[i + 1] = (int32_t)(out->size - buffers->text);
-        if (cell_size(cell) > 0 || (keeps_empty && !cell_is_null(cell)))
-            set_bit(out->data + buffers->validity, i);
-        else
-            buffers->null_count++;
+        ((int32_t *)(out->data + buffers->values))[i] = (int32_t)cell_size(cell);
+        out->data[buffers->present + i] = (char)(keeps_empty ? !cell_is_null(cell) : cell_size(cell) > 0);
     }
+    buffers->text_size = out->size - buffers->text;
+}
+
+size_t column_value_size(const Column *column)
+{
+    return LAYOUTS[column->held_as].size;
 }
 
 size_t column_encode(const Column *column, const Rows *rows, size_t index, Buffer *out, ColumnBuffers *buffers)
 {
-    const size_t size = LAYOUTS[column->held_as].size;
-    *buffers = (ColumnBuffers){.validity = append_zeros(out, rows->kept_count / 8 + sizeof(uint64_t))};
-    buffers->values = append_zeros(out, (rows->kept_count + 1) * size);
+    const size_t size = column_value_size(column);
+    *buffers = (ColumnBuffers){.present = append_zeros(out, rows->kept_count)};
+    buffers->values = append_zeros(out, rows->kept_count * size);
     buffers->text = out->size;
     if (column->held_as == HELD_AS_TEXT) {
         encode_text(column, rows, index, out, buffers);
         return rows->kept_count;
     }
-    char *values = out->data + buffers->values;
     for (size_t i = 0; i < rows->kept_count; i++) {
         const Slice text = rows_text(rows, rows->kept[i], index);
-        Value value;
-        if (text.size == 0) {
-            buffers->null_count++;
+        if (text.size == 0)
             continue;
-        }
+        Value value;
         if (!parse_value(column, text, &value))
             return i;
-        set_bit(out->data + buffers->validity, i);
-        if (column->held_as != HELD_AS_BOOLEAN)
-            memcpy(values + i * size, &value, size);
-        else if (value.flag)
-            set_bit(values, i);
+        out->data[buffers->present + i] = true;
+        memcpy(out->data + buffers->values + i * size, &value, size);
     }
     return rows->kept_count;
 }

@@ -1,4 +1,4 @@
-/* An output column as DuckDB is given it: in Arrow's layout, as the nearest type that loses nothing. */
+/* An output column as DuckDB is given it: as the nearest of Arrow's types that loses nothing. */
 #pragma once
 
 #include "format/writer.h"
@@ -24,10 +24,14 @@ typedef struct {
 
 Column column_for(Type type);
 
-/* Where a column's buffers start in the bytes that hold them. */
+/* The bytes that one value takes; for text, its size as an int32_t. */
+size_t column_value_size(const Column *column);
+
+/* Where the parts of an encoded column start in the bytes that hold them. */
 typedef struct {
-    size_t validity, values, text;
-    int64_t null_count;
+    size_t present; /* a byte for each row, 0 for null */
+    size_t values;
+    size_t text, text_size;
 } ColumnBuffers;
 
 /* Appends the kept rows of column `index`. Returns how many it took: all, or those before a value that does not fit. */

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-enum { MOST_WAITING_BYTES = 8 << 20, ARROW_NULLABLE = 2 };
+enum { ARROW_NULLABLE = 2 };
 
 /* The three structs of Arrow's C data interface, which has no header to include. */
 
@@ -43,8 +43,7 @@ typedef struct {
 } ColumnArray;
 
 typedef struct {
-    char *bytes;
-    size_t size, rows;
+    Group *group;
     const void *no_validity;
     struct ArrowArray **children;
     ColumnArray columns[];
@@ -61,15 +60,14 @@ struct Feed {
 
     GMutex lock; /* for all below */
     GCond changed;
-    GQueue waiting; /* of Block */
-    size_t waiting_bytes;
+    Group *waiting;
     FeedState state;
 };
 
 static void block_free(gpointer data)
 {
     Block *block = data;
-    g_free(block->bytes);
+    group_free(block->group);
     g_free(block->children);
     g_free(block);
 }
@@ -81,22 +79,22 @@ static void release_array(struct ArrowArray *array)
     array->release = NULL;
 }
 
-static Block *block_new(const Feed *feed, Slice bytes, size_t rows)
+static struct ArrowArray array_of(const Feed *feed, Group *group)
 {
     Block *block = g_malloc(sizeof(Block) + feed->width * sizeof(ColumnArray));
-    *block =
-        (Block){g_memdup2(bytes.data, bytes.size), bytes.size, rows, NULL, g_new(struct ArrowArray *, feed->width)};
+    *block = (Block){group, NULL, g_new(struct ArrowArray *, feed->width)};
     for (size_t i = 0; i < feed->width; i++) {
-        const ColumnBuffers at = ((const ColumnBuffers *)block->bytes)[i];
+        const GroupColumn *from = &group->columns[i];
         ColumnArray *column = &block->columns[i];
         *column = (ColumnArray){
-            {(int64_t)rows, at.null_count, .n_buffers = feed->columns[i].held_as == HELD_AS_TEXT ? 3 : 2,
+            {(int64_t)group->rows, (int64_t)from->null_count, .n_buffers = feed->columns[i].held_as == HELD_AS_TEXT ? 3 : 2,
              .buffers = column->buffers, .release = release_array},
-            {block->bytes + at.validity, block->bytes + at.values, block->bytes + at.text},
+            {from->validity.data, from->values.data, from->text.data},
         };
         block->children[i] = &column->array;
     }
-    return block;
+    return (struct ArrowArray){.length = (int64_t)group->rows, .n_buffers = 1, .n_children = (int64_t)feed->width,
+        .buffers = &block->no_validity, .children = block->children, .release = release_array, .private_data = block,};
 }
 
 /* The feed owns all that its schema points to. */
@@ -117,23 +115,14 @@ static int get_next(ArrowStream *stream, struct ArrowArray *array)
 {
     Feed *feed = stream->private_data;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&feed->lock);
-    while (feed->state == FEED_OPEN && feed->waiting.length == 0)
+    while (feed->state == FEED_OPEN && !feed->waiting)
         g_cond_wait(&feed->changed, &feed->lock);
     *array = (struct ArrowArray){0};
     if (feed->state == FEED_BROKEN)
         return ECANCELED;
-    Block *block = g_queue_pop_head(&feed->waiting);
-    if (block) {
-        *array = (struct ArrowArray){(int64_t)block->rows,
-                                     .n_buffers = 1,
-                                     .n_children = (int64_t)feed->width,
-                                     .buffers = &block->no_validity,
-                                     .children = block->children,
-                                     .release = release_array,
-                                     .private_data = block};
-        feed->waiting_bytes -= block->size;
-        g_cond_broadcast(&feed->changed);
-    }
+    if (feed->waiting)
+        *array = array_of(feed, g_steal_pointer(&feed->waiting));
+    g_cond_broadcast(&feed->changed);
     return 0;
 }
 
@@ -169,7 +158,6 @@ Feed *feed_new(const Column *columns, size_t width)
 
 void feed_free(Feed *feed)
 {
-    g_queue_clear_full(&feed->waiting, block_free);
     g_mutex_clear(&feed->lock);
     g_cond_clear(&feed->changed);
     g_free(feed->schemas);
@@ -182,15 +170,14 @@ duckdb_arrow_stream feed_stream(Feed *feed)
     return (duckdb_arrow_stream)&feed->stream;
 }
 
-bool feed_put(Feed *feed, Slice block, size_t rows)
+bool feed_put(Feed *feed, Group *group)
 {
-    Block *copy = block_new(feed, block, rows);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&feed->lock);
-    while (feed->state == FEED_OPEN && feed->waiting_bytes > MOST_WAITING_BYTES)
-        g_cond_wait(&feed->changed, &feed->lock);
-    g_queue_push_tail(&feed->waiting, copy);
-    feed->waiting_bytes += copy->size;
+    feed->waiting = group;
     g_cond_broadcast(&feed->changed);
+    while (feed->state == FEED_OPEN && feed->waiting)
+        g_cond_wait(&feed->changed, &feed->lock);
+    g_clear_pointer(&feed->waiting, group_free);
     return feed->state == FEED_OPEN;
 }
 

@@ -32,7 +32,7 @@ static Type plain_type(duckdb_type type)
     return type < G_N_ELEMENTS(PLAIN_TYPES) ? PLAIN_TYPES[type] : (Type){0};
 }
 
-static const char *init_children(Field *field, duckdb_logical_type type, Zones *zones)
+static const char *init_children(Field *field, duckdb_logical_type type, NanoFields *nanos)
 {
     const bool is_struct = field->type == DUCKDB_TYPE_STRUCT;
     field->child_count = is_struct ? duck.struct_type_child_count(type) : 1;
@@ -40,28 +40,29 @@ static const char *init_children(Field *field, duckdb_logical_type type, Zones *
     const char *fault = field->child_count == 0 ? "has a group of no fields" : NULL;
     for (size_t i = 0; !fault && i < field->child_count; i++) {
         fault = field_init(&field->children[i],
-                           is_struct ? duck.struct_type_child_type(type, i) : duck.list_type_child_type(type), zones);
+                           is_struct ? duck.struct_type_child_type(type, i) : duck.list_type_child_type(type), nanos);
         field->children[i].name = is_struct ? duck.struct_type_child_name(type, i) : NULL;
     }
     return fault;
 }
 
-const char *field_init(Field *field, duckdb_logical_type type, Zones *zones)
+const char *field_init(Field *field, duckdb_logical_type type, NanoFields *nanos)
 {
     char *alias = duck.logical_type_get_alias(type);
     *field = (Field){.type = duck.get_type_id(type), .is_json = g_strcmp0(alias, "JSON") == 0};
     duck.free(alias);
-    field->in_utc = field->type == DUCKDB_TYPE_TIMESTAMP_TZ;
+    field->in_utc = field->type == DUCKDB_TYPE_TIMESTAMP_TZ || field->type == DUCKDB_TYPE_TIME_TZ;
     const char *fault = NULL;
     if (field->type == DUCKDB_TYPE_DECIMAL) {
         field->storage = duck.decimal_internal_type(type);
         field->precision = duck.decimal_width(type);
         field->scale = duck.decimal_scale(type);
-    } else if (field->type == DUCKDB_TYPE_TIMESTAMP_NS && zones->count > 0) {
-        field->in_utc = *zones->in_utc++;
-        zones->count--;
+    } else if (field->type == DUCKDB_TYPE_TIMESTAMP_NS && nanos->count > 0) {
+        field->type = nanos->fields->is_time_of_day ? DUCKDB_TYPE_TIME_NS : field->type;
+        field->in_utc = nanos->fields++->in_utc;
+        nanos->count--;
     } else if (field->type == DUCKDB_TYPE_STRUCT || field->type == DUCKDB_TYPE_LIST || field->type == DUCKDB_TYPE_MAP) {
-        fault = init_children(field, type, zones);
+        fault = init_children(field, type, nanos);
     } else if (plain_type(field->type).kind == KIND_EMPTY && field->type != DUCKDB_TYPE_SQLNULL) {
         fault = "has a type that cannot be read";
     }
@@ -88,7 +89,7 @@ Type field_declared_type(const Field *field)
     }
     Type type = plain_type(field->type);
     type.native = g_intern_static_string(type.native);
-    if (field->in_utc)
+    if (field->in_utc && type.kind == KIND_TIMESTAMP)
         type.zones = ZONE_UTC;
     return type;
 }

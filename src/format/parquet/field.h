@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/parquet/duck.h"
+#include "format/parquet/footer.h"
 #include "value/kind.h"
 
 typedef struct Field Field;
@@ -17,14 +18,9 @@ struct Field {
     size_t child_count;
 };
 
-/* For the nanosecond timestamps that are still to come: see footer.h. */
-typedef struct {
-    const bool *in_utc;
-    size_t count;
-} Zones;
-
-/* Takes `type`. Returns what cannot be read about it, or NULL. Release the field either way. */
-const char *field_init(Field *field, duckdb_logical_type type, Zones *zones);
+/* Takes `type`, and its own from the start of `nanos`. Returns what cannot be read about it, or NULL.
+ * Release the field either way. */
+const char *field_init(Field *field, duckdb_logical_type type, NanoFields *nanos);
 void field_release(Field *field);
 
 Type field_declared_type(const Field *field);

@@ -1,12 +1,26 @@
-/* DuckDB cuts a timestamp in UTC to microseconds, but keeps the nanoseconds of one with no zone. The two differ in one
- * byte of the file's footer, so they are read and written as the second, and that byte is changed. */
+/* DuckDB keeps the nanoseconds of a timestamp with no zone, but cuts one in UTC, or a time of day, to microseconds.
+ * They differ in two bytes of the file's footer, so all are read and written as the first, and those are changed. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Marks each of the file's `count` nanosecond timestamp fields, in the order of its schema, as in UTC or not.
- * False with errno set. */
-bool footer_set_zones(int fd, const bool *in_utc, size_t count);
-/* A temporary copy of the file with no such field in UTC; or -1, with errno set. */
-int footer_copy_without_zones(int fd, size_t count);
+/* What a field that counts nanoseconds stands for. */
+typedef struct {
+    bool is_time_of_day;
+    bool in_utc;
+} NanoField;
+
+/* All such fields of a file, in the order of its schema. */
+typedef struct {
+    const NanoField *fields;
+    size_t count;
+} NanoFields;
+
+/* Whether DuckDB has them right as they are. */
+bool nano_fields_are_plain(NanoFields nanos);
+
+/* Makes the file's footer say so. False with errno set. */
+bool footer_set_nanos(int fd, NanoFields nanos);
+/* A temporary copy of the file in which they are all plain; or -1, with errno set. */
+int footer_copy_with_plain_nanos(int fd, size_t count);

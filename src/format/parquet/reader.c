@@ -218,11 +218,11 @@ static void parquet_close(Reader *reader)
     g_free(self);
 }
 
-static bool hide_zones(ParquetReader *self, Zones zones, Problems *problems)
+static bool make_nanos_plain(ParquetReader *self, NanoFields nanos, Problems *problems)
 {
-    if (!memchr(zones.in_utc, true, zones.count))
+    if (nano_fields_are_plain(nanos))
         return true;
-    const int copy = footer_copy_without_zones(self->fd, zones.count);
+    const int copy = footer_copy_with_plain_nanos(self->fd, nanos.count);
     if (copy < 0)
         return problems_fail_errno(problems, self->shown, "make the temporary copy that its nanoseconds need");
     close(self->fd);
@@ -233,9 +233,9 @@ static bool hide_zones(ParquetReader *self, Zones zones, Problems *problems)
 static bool start_query(ParquetReader *self, const Shape *shape, Problems *problems)
 {
     const SchemaMemo *memo = g_bytes_get_data(shape->memo, NULL);
-    Zones zones = {memo->in_utc, g_bytes_get_size(shape->memo) - sizeof *memo};
+    NanoFields nanos = {memo->nanos, (g_bytes_get_size(shape->memo) - sizeof *memo) / sizeof(NanoField)};
     self->has_int96 = memo->has_int96;
-    if (!hide_zones(self, zones, problems))
+    if (!make_nanos_plain(self, nanos, problems))
         return false;
     g_autofree char *sql =
         g_strdup_printf("FROM read_parquet('%s', hive_partitioning = false)", fd_path(self->fd).text);
@@ -249,7 +249,7 @@ static bool start_query(ParquetReader *self, const Shape *shape, Problems *probl
     self->width = shape->names->len;
     self->fields = g_new0(Field, self->width);
     for (size_t i = 0; i < self->width; i++) {
-        const char *fault = field_init(&self->fields[i], duck.column_logical_type(&self->result, i), &zones);
+        const char *fault = field_init(&self->fields[i], duck.column_logical_type(&self->result, i), &nanos);
         if (fault)
             return problems_fail(problems, self->shown, "column '%s' %s", (char *)shape->names->pdata[i], fault);
     }
@@ -263,15 +263,18 @@ static bool open_file(ParquetReader *self, const ReadRequest *request, Shape *sh
         shape->names = g_ptr_array_new_with_free_func(g_free);
     if (request->known ? known->names->len == 0 : location_is_empty(request->location))
         return true;
+    g_autoptr(GArray) typeless = g_array_new(false, false, sizeof(size_t));
     self->fd = whole_file_open(request->location, request->progress, problems);
     if (self->fd < 0 || !(self->connection = duck_connect_reader(self->shown, problems)) ||
-        !(request->known || schema_read(self->connection, self->fd, self->shown, shape, problems)) ||
+        !(request->known || schema_read(self->connection, self->fd, self->shown, shape, typeless, problems)) ||
         !start_query(self, known, problems))
         return false;
     if (!request->known) {
         shape->declared = g_new(Type, self->width);
         for (size_t i = 0; i < self->width; i++)
             shape->declared[i] = field_declared_type(&self->fields[i]);
+        for (size_t i = 0; i < typeless->len; i++)
+            shape->declared[g_array_index(typeless, size_t, i)] = (Type){0};
     }
     self->bytes_a_row = known->rows > 0 ? (double)request->location->stamp.size / (double)known->rows : 0;
     return true;

@@ -62,18 +62,23 @@ static bool check_field(duckdb_result *fields, idx_t row, const char *column, co
                                         "column '%s' has INT96 timestamps, which are read to the microsecond", column),
                            column);
 }
-    if (g_str_has_prefix(logical, "TimestampType") && strstr(logical, "NanoSeconds"))
-        g_byte_array_append(memo, &(uint8_t){strstr(logical, "isAdjustedToUTC=1") != NULL}, 1);
+    if (g_str_has_prefix(logical, "Time") && strstr(logical, "NanoSeconds")) {
+        const NanoField field = {g_str_has_prefix(logical, "TimeType"), strstr(logical, "isAdjustedToUTC=1") != NULL};
+        g_byte_array_append(memo, (const uint8_t *)&field, sizeof field);
+    }
     return true;
 }
 
 /* The fields come depth first, after the root. */
-static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, Problems *problems)
+static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, GArray *typeless, Problems *problems)
 {
     g_autoptr(GByteArray) memo = g_byte_array_append(g_byte_array_new(), &(uint8_t){0}, sizeof(SchemaMemo));
     int64_t unseen[LIMIT_NESTING]; /* children of each group that is open */
     size_t depth = 0;
     for (idx_t row = 1; row < duck.row_count(fields); row++) {
+        g_autofree char *logical = text_at(fields, ASK_LOGICAL_TYPE, row);
+        if (depth == 0 && g_str_has_prefix(logical, "NullType"))
+            g_array_append_vals(typeless, &(size_t){shape->names->len}, 1);
         if (depth == 0)
             g_ptr_array_add(shape->names, text_at(fields, ASK_NAME, row));
         else
@@ -94,13 +99,13 @@ static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, 
     return true;
 }
 
-bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, Problems *problems)
+bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, GArray *typeless, Problems *problems)
 {
     duckdb_result fields = {0}, file = {0};
     const bool read = check_magic(fd, shown, problems) &&
                       ask(connection, "SELECT name, num_children, precision, type, logical_type FROM parquet_schema",
                           fd, shown, &fields, problems) &&
-                      read_fields(&fields, shown, shape, problems) &&
+                      read_fields(&fields, shown, shape, typeless, problems) &&
                       ask(connection, "SELECT num_rows FROM parquet_file_metadata", fd, shown, &file, problems);
     shape->rows = read ? (uint64_t)MAX(duck.value_int64(&file, 0, 0), 0) : 0;
     duck.destroy_result(&fields);

@@ -140,15 +140,13 @@ static bool write_infinity(int64_t value, int64_t largest, Buffer *out)
     return true;
 }
 
-static void write_timestamp(int64_t ticks, int64_t ticks_a_second, bool in_utc, Buffer *out)
+static void write_timestamp(int64_t ticks, int64_t ticks_a_second, Buffer *out)
 {
     if (write_infinity(ticks, INT64_MAX, out))
         return;
     const int64_t rest = ticks % ticks_a_second;
     write_date(ticks / ticks_a_second - (rest < 0), CLOCK_24, out);
     write_fraction(rest < 0 ? rest + ticks_a_second : rest, ticks_a_second, out);
-    if (in_utc)
-        buffer_append(out, slice_of("+00:00"));
 }
 
 /* As ISO 8601 has it. */
@@ -201,10 +199,10 @@ static void write_plain(const Values *values, size_t row, Buffer *out)
         break;
     case DUCKDB_TYPE_TIMESTAMP:
     case DUCKDB_TYPE_TIMESTAMP_TZ:
-        write_timestamp(ticks[row], MICROSECONDS, field->in_utc, out);
+        write_timestamp(ticks[row], MICROSECONDS, out);
         break;
     case DUCKDB_TYPE_TIMESTAMP_NS:
-        write_timestamp(ticks[row], NANOSECONDS, field->in_utc, out);
+        write_timestamp(ticks[row], NANOSECONDS, out);
         break;
     case DUCKDB_TYPE_TIME:
         write_time(ticks[row], MICROSECONDS, out);
@@ -212,9 +210,8 @@ static void write_plain(const Values *values, size_t row, Buffer *out)
     case DUCKDB_TYPE_TIME_NS:
         write_time(ticks[row], NANOSECONDS, out);
         break;
-    case DUCKDB_TYPE_TIME_TZ: // Parquet has no zone but UTC.
+    case DUCKDB_TYPE_TIME_TZ:
         write_time(ticks[row] >> TIME_TZ_OFFSET_BITS, MICROSECONDS, out);
-        buffer_append(out, slice_of("+00:00"));
         break;
     case DUCKDB_TYPE_INTERVAL:
         write_interval(((const duckdb_interval *)values->data)[row], out);
@@ -231,6 +228,8 @@ static void write_plain(const Values *values, size_t row, Buffer *out)
     default:
         write_decimal(integer_at(field->type, values->data, row), 0, out);
     }
+    if (field->in_utc && g_ascii_isdigit(out->data[out->size - 1]))
+        buffer_append(out, slice_of("+00:00"));
 }
 
 /* Nested values */

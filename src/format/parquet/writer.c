@@ -7,8 +7,8 @@
 
 /* Each thread holds a few row groups, so these bound the memory. */
 enum { MOST_THREADS = 4, GROUP_BYTES = 12 << 20, LEAST_GROUP_ROWS = 2048, MOST_GROUP_ROWS = 122880 };
-/* What DuckDB adds to the size of what it is given, and how many groups' worth of memory it is allowed. */
-enum { CELL_BYTES = 8, COLUMN_BYTES = 64 << 10, GROUPS_ALLOWED = 12 };
+/* Arrow counts the bytes of a column's text in 31 bits. */
+enum { MOST_GROUP_BYTES = 256 << 20, MOST_BATCH_BYTES = 1 << 30 };
 
 static const char *const KEEP_AS_TEXT = "--type COLUMN=text keeps it as it is";
 
@@ -19,10 +19,8 @@ typedef struct {
     Feed *feed;
     duckdb_database database;
     duckdb_connection connection;
-    duckdb_connection control; /* for settings, while `connection` is busy */
+    Group *group; /* being gathered, or NULL */
     size_t group_rows;
-    size_t rows_in_group, bytes_in_group;
-    size_t memory_limit;
     char *sql;
     GThread *copier; /* runs `sql` from the first rows on */
     char *error;     /* its own until it has ended */
@@ -66,7 +64,7 @@ static bool parquet_encode(const Writer *writer, const Rows *rows, Buffer *encod
         }
         ((ColumnBuffers *)encoded->data)[column] = buffers;
     }
-    return encoded->size <= INT32_MAX ||
+    return encoded->size <= MOST_BATCH_BYTES ||
            problems_fail(problems, self->request->location->shown, "the rows are too large for Parquet");
 }
 
@@ -106,21 +104,6 @@ static void start_copy(ParquetWriter *self)
     self->copier = g_thread_new("parquet", run_copy, self);
 }
 
-/* DuckDB lets rows pile up to a share of its memory limit, but fails at the limit. So it follows the largest group. */
-static void allow_memory_for(ParquetWriter *self, size_t rows, size_t bytes)
-{
-    self->bytes_in_group += bytes;
-    self->rows_in_group += rows;
-    const size_t needed = GROUPS_ALLOWED * (MAX(self->bytes_in_group, GROUP_BYTES) + COLUMN_BYTES * self->request->width);
-    if (self->rows_in_group >= self->group_rows)
-        self->rows_in_group = self->bytes_in_group = 0;
-    if (needed > self->memory_limit) {
-        self->memory_limit = needed + needed / 8;
-        g_autofree char *sql = g_strdup_printf("SET memory_limit = '%zuB'", self->memory_limit);
-        duck.query(self->control, sql, NULL);
-    }
-}
-
 static bool await_copy(ParquetWriter *self, Problems *problems)
 {
     g_clear_pointer(&self->copier, g_thread_join);
@@ -128,39 +111,50 @@ static bool await_copy(ParquetWriter *self, Problems *problems)
            duck_fail(problems, self->request->location->shown, self->request->fd, "write it", self->error);
 }
 
+static bool give_group(ParquetWriter *self, Problems *problems)
+{
+    if (!self->sql)
+        start_copy(self);
+    return !self->group || feed_put(self->feed, g_steal_pointer(&self->group)) || await_copy(self, problems);
+}
+
 static bool parquet_write(Writer *writer, const Rows *rows, const Buffer *encoded, Problems *problems)
 {
     ParquetWriter *self = (ParquetWriter *)writer;
-    if (rows->kept_count == 0)
-        return true;
-    const size_t bytes = encoded->size + CELL_BYTES * self->request->width * rows->kept_count;
-    if (!self->sql) {
-        const size_t fitting = GROUP_BYTES / (bytes / rows->kept_count);
+    const size_t width = self->request->width;
+    g_autofree ColumnBuffers *columns = g_memdup2(encoded->data, width * sizeof *columns);
+    Encoded rest = {encoded->data, columns, rows->kept_count};
+    if (!self->sql && !self->group && rest.rows > 0) {
+        const size_t fitting = GROUP_BYTES / (encoded_size(&rest, width) / rest.rows);
         self->group_rows = CLAMP(fitting - fitting % LEAST_GROUP_ROWS, LEAST_GROUP_ROWS, MOST_GROUP_ROWS);
     }
-    allow_memory_for(self, rows->kept_count, bytes);
-    if (!self->sql)
-        start_copy(self);
-    return feed_put(self->feed, buffer_slice(encoded), rows->kept_count) || await_copy(self, problems);
+    while (rest.rows > 0) {
+        if (!self->group)
+            self->group = group_new(width);
+        group_take(self->group, self->columns, &rest, MIN(rest.rows, self->group_rows - self->group->rows));
+        if ((self->group->rows == self->group_rows || self->group->size > MOST_GROUP_BYTES) && !give_group(self, problems))
+            return false;
+    }
+    return true;
 }
 
 static bool mark_zones(const ParquetWriter *self, Problems *problems)
 {
-    g_autofree bool *in_utc = g_new(bool, self->request->width);
-    size_t count = 0;
+    g_autofree NanoField *fields = g_new(NanoField, self->request->width);
+    NanoFields nanos = {fields};
     for (size_t i = 0; i < self->request->width; i++)
         if (self->columns[i].held_as == HELD_AS_NANOSECONDS)
-            in_utc[count++] = self->columns[i].in_utc;
-    return !memchr(in_utc, true, count) || footer_set_zones(self->request->fd, in_utc, count) ||
+            fields[nanos.count++] = (NanoField){.in_utc = self->columns[i].in_utc};
+    return nano_fields_are_plain(nanos) || footer_set_nanos(self->request->fd, nanos) ||
            problems_fail_errno(problems, self->request->location->shown, "write it");
 }
 
 static bool parquet_finish(Writer *writer, Problems *problems)
 {
     ParquetWriter *self = (ParquetWriter *)writer;
+    if (!give_group(self, problems))
+        return false;
     feed_end(self->feed, true);
-    if (!self->sql)
-        start_copy(self);
     return await_copy(self, problems) && mark_zones(self, problems);
 }
 
@@ -171,9 +165,9 @@ static void parquet_free(Writer *writer)
     g_clear_pointer(&self->copier, g_thread_join);
     if (self->database) {
         duck.disconnect(&self->connection);
-        duck.disconnect(&self->control);
         duck.close(&self->database);
     }
+    g_clear_pointer(&self->group, group_free);
     feed_free(self->feed);
     g_free(self->columns);
     g_free(self->sql);
@@ -206,7 +200,6 @@ static bool connect_feed(ParquetWriter *self, Problems *problems)
     const char *shown = self->request->location->shown;
     self->database = duck_open(MIN(g_get_num_processors(), MOST_THREADS), shown, problems);
     return self->database && ((duck.connect(self->database, &self->connection) == DuckDBSuccess &&
- duck.connect(self->database, &self->control) == DuckDBSuccess &&
                                duck.arrow_scan(self->connection, "feed", feed_stream(self->feed)) == DuckDBSuccess) ||
                               problems_fail(problems, shown, "cannot give the rows to DuckDB, which Parquet needs"));
 }

@@ -1,0 +1,82 @@
+#include "format/parquet/group.h"
+
+/* No value takes more, but for its text. */
+enum { CELL_BYTES = 16 };
+
+Group *group_new(size_t width)
+{
+    Group *group = g_malloc0(sizeof(Group) + width * sizeof(GroupColumn));
+    group->width = width;
+    return group;
+}
+
+void group_free(Group *group)
+{
+    for (size_t i = 0; i < group->width; i++) {
+        buffer_release(&group->columns[i].validity);
+        buffer_release(&group->columns[i].values);
+        buffer_release(&group->columns[i].text);
+    }
+    g_free(group);
+}
+
+/* Adds a bit for each byte of `flags` after the first `held` bits. Returns how many are set. */
+static size_t append_bits(Buffer *bits, size_t held, Slice flags)
+{
+    const size_t more = (held + flags.size + 7) / 8 - bits->size;
+    memset(buffer_reserve(bits, more), 0, more);
+    bits->size += more;
+    uint8_t *bytes = (uint8_t *)bits->data;
+    size_t set = 0;
+    for (size_t i = 0; i < flags.size; i++) {
+        bytes[(held + i) / 8] |= (uint8_t)(flags.data[i] << (held + i) % 8);
+        set += (size_t)flags.data[i];
+    }
+    return set;
+}
+
+/* Returns the size of the text. */
+static size_t append_text(GroupColumn *column, const int32_t *sizes, size_t rows, const char *text)
+{
+    if (column->values.size == 0)
+        buffer_append(&column->values, (Slice){(const char *)&(int32_t){0}, sizeof(int32_t)});
+    int32_t *ends = (int32_t *)buffer_reserve(&column->values, rows * sizeof *ends);
+    size_t end = column->text.size;
+    for (size_t i = 0; i < rows; i++) {
+        end += (size_t)sizes[i];
+        ends[i] = (int32_t)end;
+    }
+    column->values.size += rows * sizeof *ends;
+    const size_t size = end - column->text.size;
+    buffer_append(&column->text, (Slice){text, size});
+    return size;
+}
+
+void group_take(Group *group, const Column *columns, Encoded *from, size_t rows)
+{
+    for (size_t i = 0; i < group->width; i++) {
+        GroupColumn *column = &group->columns[i];
+        ColumnBuffers *at = &from->columns[i];
+        const Slice values = {from->bytes + at->values, rows * column_value_size(&columns[i])};
+        size_t text_size = 0;
+        column->null_count += rows - append_bits(&column->validity, group->rows, (Slice){from->bytes + at->present, rows});
+        if (columns[i].held_as == HELD_AS_TEXT)
+            text_size = append_text(column, (const int32_t *)values.data, rows, from->bytes + at->text);
+        else if (columns[i].held_as == HELD_AS_BOOLEAN)
+            append_bits(&column->values, group->rows, values);
+        else
+            buffer_append(&column->values, values);
+        *at = (ColumnBuffers){at->present + rows, at->values + values.size, at->text + text_size, at->text_size - text_size};
+        group->size += text_size + rows * CELL_BYTES;
+    }
+    group->rows += rows;
+    from->rows -= rows;
+}
+
+size_t encoded_size(const Encoded *rows, size_t width)
+{
+    size_t size = rows->rows * width * CELL_BYTES;
+    for (size_t i = 0; i < width; i++)
+        size += rows->columns[i].text_size;
+    return size;
+}
