@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-enum { ARROW_NULLABLE = 2 };
+enum { MOST_WAITING_BYTES = 8 << 20, ARROW_NULLABLE = 2 };
 
 /* The three structs of Arrow's C data interface, which has no header to include. */
 
@@ -43,7 +43,7 @@ typedef struct {
 } ColumnArray;
 
 typedef struct {
-    Group *group;
+    Slab *slab;
     const void *no_validity;
     struct ArrowArray **children;
     ColumnArray columns[];
@@ -60,14 +60,15 @@ struct Feed {
 
     GMutex lock; /* for all below */
     GCond changed;
-    Group *waiting;
+    GQueue waiting; /* of Slab */
+    size_t waiting_bytes;
     FeedState state;
 };
 
 static void block_free(gpointer data)
 {
     Block *block = data;
-    group_free(block->group);
+    slab_free(block->slab);
     g_free(block->children);
     g_free(block);
 }
@@ -79,21 +80,21 @@ static void release_array(struct ArrowArray *array)
     array->release = NULL;
 }
 
-static struct ArrowArray array_of(const Feed *feed, Group *group)
+static struct ArrowArray array_of(const Feed *feed, Slab *slab)
 {
     Block *block = g_malloc(sizeof(Block) + feed->width * sizeof(ColumnArray));
-    *block = (Block){group, NULL, g_new(struct ArrowArray *, feed->width)};
+    *block = (Block){slab, NULL, g_new(struct ArrowArray *, feed->width)};
     for (size_t i = 0; i < feed->width; i++) {
-        const GroupColumn *from = &group->columns[i];
+        const SlabColumn *from = &slab->columns[i];
         ColumnArray *column = &block->columns[i];
         *column = (ColumnArray){
-            {(int64_t)group->rows, (int64_t)from->null_count, .n_buffers = feed->columns[i].held_as == HELD_AS_TEXT ? 3 : 2,
+            {(int64_t)slab->rows, (int64_t)from->null_count, .n_buffers = feed->columns[i].held_as == HELD_AS_TEXT ? 3 : 2,
              .buffers = column->buffers, .release = release_array},
             {from->validity.data, from->values.data, from->text.data},
         };
         block->children[i] = &column->array;
     }
-    return (struct ArrowArray){.length = (int64_t)group->rows, .n_buffers = 1, .n_children = (int64_t)feed->width,
+    return (struct ArrowArray){.length = (int64_t)slab->rows, .n_buffers = 1, .n_children = (int64_t)feed->width,
         .buffers = &block->no_validity, .children = block->children, .release = release_array, .private_data = block,};
 }
 
@@ -115,14 +116,17 @@ static int get_next(ArrowStream *stream, struct ArrowArray *array)
 {
     Feed *feed = stream->private_data;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&feed->lock);
-    while (feed->state == FEED_OPEN && !feed->waiting)
+    while (feed->state == FEED_OPEN && feed->waiting.length == 0)
         g_cond_wait(&feed->changed, &feed->lock);
     *array = (struct ArrowArray){0};
     if (feed->state == FEED_BROKEN)
         return ECANCELED;
-    if (feed->waiting)
-        *array = array_of(feed, g_steal_pointer(&feed->waiting));
-    g_cond_broadcast(&feed->changed);
+    Slab *slab = g_queue_pop_head(&feed->waiting);
+    if (slab) {
+        *array = array_of(feed, slab);
+        feed->waiting_bytes -= slab->size;
+        g_cond_broadcast(&feed->changed);
+    }
     return 0;
 }
 
@@ -158,6 +162,8 @@ Feed *feed_new(const Column *columns, size_t width)
 
 void feed_free(Feed *feed)
 {
+    while (feed->waiting.length > 0)
+        slab_free(g_queue_pop_head(&feed->waiting));
     g_mutex_clear(&feed->lock);
     g_cond_clear(&feed->changed);
     g_free(feed->schemas);
@@ -170,14 +176,14 @@ duckdb_arrow_stream feed_stream(Feed *feed)
     return (duckdb_arrow_stream)&feed->stream;
 }
 
-bool feed_put(Feed *feed, Group *group)
+bool feed_put(Feed *feed, Slab *slab)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&feed->lock);
-    feed->waiting = group;
+    g_queue_push_tail(&feed->waiting, slab);
+    feed->waiting_bytes += slab->size;
     g_cond_broadcast(&feed->changed);
-    while (feed->state == FEED_OPEN && feed->waiting)
+    while (feed->state == FEED_OPEN && feed->waiting_bytes > MOST_WAITING_BYTES)
         g_cond_wait(&feed->changed, &feed->lock);
-    g_clear_pointer(&feed->waiting, group_free);
     return feed->state == FEED_OPEN;
 }
 

@@ -1,8 +1,8 @@
-/* Hands groups of rows to a query on other threads, as an Arrow stream. Unlike a table function of DuckDB's C API,
+/* Hands slabs of rows to a query on other threads, as an Arrow stream. Unlike a table function of DuckDB's C API,
  * that lets it encode several row groups at once and still keep their order. */
 #pragma once
 
-#include "format/parquet/group.h"
+#include "format/parquet/slab.h"
 #include "format/parquet/duck.h"
 
 typedef struct Feed Feed;
@@ -15,7 +15,7 @@ void feed_free(Feed *feed);
 /* For duckdb_arrow_scan. */
 duckdb_arrow_stream feed_stream(Feed *feed);
 
-/* Takes the group, and waits until the query has it. False if the feed has ended. */
-bool feed_put(Feed *feed, Group *group);
+/* Takes the slab, and waits while the query is behind. False if the feed has ended. */
+bool feed_put(Feed *feed, Slab *slab);
 /* The query gets the end of the rows; or an error, unless `complete`. */
 void feed_end(Feed *feed, bool complete);

@@ -6,9 +6,12 @@
 #include "format/whole_file.h"
 
 /* Each thread holds a few row groups, so these bound the memory. */
-enum { MOST_THREADS = 4, GROUP_BYTES = 12 << 20, LEAST_GROUP_ROWS = 2048, MOST_GROUP_ROWS = 122880 };
+enum { MOST_THREADS = 4, GROUP_BYTES = 10 << 20, MOST_GROUP_SLABS = 60 };
+/* On several threads DuckDB has two tasks for each group, and does one for each slab that it takes. So unless a group
+ * has more slabs than that, groups pile up. */
+enum { LEAST_SLABS_IN_PARALLEL = 3, MOST_SLAB_BYTES_IN_PARALLEL = 6 << 20 };
 /* Arrow counts the bytes of a column's text in 31 bits. */
-enum { MOST_GROUP_BYTES = 256 << 20, MOST_BATCH_BYTES = 1 << 30 };
+enum { MOST_SLAB_BYTES = 256 << 20, MOST_BATCH_BYTES = 1 << 30 };
 
 static const char *const KEEP_AS_TEXT = "--type COLUMN=text keeps it as it is";
 
@@ -19,8 +22,7 @@ typedef struct {
     Feed *feed;
     duckdb_database database;
     duckdb_connection connection;
-    Group *group; /* being gathered, or NULL */
-    size_t group_rows;
+    Slab *slab; /* being gathered, or NULL */
     char *sql;
     GThread *copier; /* runs `sql` from the first rows on */
     char *error;     /* its own until it has ended */
@@ -68,9 +70,13 @@ static bool parquet_encode(const Writer *writer, const Rows *rows, Buffer *encod
            problems_fail(problems, self->request->location->shown, "the rows are too large for Parquet");
 }
 
-static char *copy_statement(const ParquetWriter *self)
+/* Row groups are scaled to the size of the first slab. */
+static char *copy_statement(const ParquetWriter *self, size_t slab_bytes)
 {
-    GString *sql = g_string_new("COPY (SELECT ");
+    const bool is_parallel = slab_bytes <= MOST_SLAB_BYTES_IN_PARALLEL;
+    const size_t slabs = CLAMP(GROUP_BYTES / slab_bytes, is_parallel ? LEAST_SLABS_IN_PARALLEL : 1, MOST_GROUP_SLABS);
+    GString *sql = g_string_new(is_parallel ? "" : "SET threads = 1; ");
+    g_string_append(sql, "COPY (SELECT ");
     for (size_t i = 0; i < self->request->width; i++) {
         const char *native = self->columns[i].native;
         if (!native)
@@ -83,7 +89,7 @@ static char *copy_statement(const ParquetWriter *self)
         g_string_append(sql, i + 1 < self->request->width ? ", " : " ");
     }
     g_string_append_printf(sql, "FROM feed) TO '%s' (FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE %zu)",
-                           fd_path(self->request->fd).text, self->group_rows);
+                           fd_path(self->request->fd).text, slabs * SLAB_ROWS);
     return g_string_free(sql, false);
 }
 
@@ -98,12 +104,6 @@ static gpointer run_copy(gpointer data)
     return NULL;
 }
 
-static void start_copy(ParquetWriter *self)
-{
-    self->sql = copy_statement(self);
-    self->copier = g_thread_new("parquet", run_copy, self);
-}
-
 static bool await_copy(ParquetWriter *self, Problems *problems)
 {
     g_clear_pointer(&self->copier, g_thread_join);
@@ -111,11 +111,13 @@ static bool await_copy(ParquetWriter *self, Problems *problems)
            duck_fail(problems, self->request->location->shown, self->request->fd, "write it", self->error);
 }
 
-static bool give_group(ParquetWriter *self, Problems *problems)
+static bool give_slab(ParquetWriter *self, Problems *problems)
 {
-    if (!self->sql)
-        start_copy(self);
-    return !self->group || feed_put(self->feed, g_steal_pointer(&self->group)) || await_copy(self, problems);
+    if (!self->sql) {
+        self->sql = copy_statement(self, self->slab ? self->slab->size : 1);
+        self->copier = g_thread_new("parquet", run_copy, self);
+    }
+    return !self->slab || feed_put(self->feed, g_steal_pointer(&self->slab)) || await_copy(self, problems);
 }
 
 static bool parquet_write(Writer *writer, const Rows *rows, const Buffer *encoded, Problems *problems)
@@ -124,15 +126,11 @@ static bool parquet_write(Writer *writer, const Rows *rows, const Buffer *encode
     const size_t width = self->request->width;
     g_autofree ColumnBuffers *columns = g_memdup2(encoded->data, width * sizeof *columns);
     Encoded rest = {encoded->data, columns, rows->kept_count};
-    if (!self->sql && !self->group && rest.rows > 0) {
-        const size_t fitting = GROUP_BYTES / (encoded_size(&rest, width) / rest.rows);
-        self->group_rows = CLAMP(fitting - fitting % LEAST_GROUP_ROWS, LEAST_GROUP_ROWS, MOST_GROUP_ROWS);
-    }
     while (rest.rows > 0) {
-        if (!self->group)
-            self->group = group_new(width);
-        group_take(self->group, self->columns, &rest, MIN(rest.rows, self->group_rows - self->group->rows));
-        if ((self->group->rows == self->group_rows || self->group->size > MOST_GROUP_BYTES) && !give_group(self, problems))
+        if (!self->slab)
+            self->slab = slab_new(width);
+        slab_take(self->slab, self->columns, &rest, MIN(rest.rows, SLAB_ROWS - self->slab->rows));
+        if ((self->slab->rows == SLAB_ROWS || self->slab->size > MOST_SLAB_BYTES) && !give_slab(self, problems))
             return false;
     }
     return true;
@@ -152,7 +150,7 @@ static bool mark_zones(const ParquetWriter *self, Problems *problems)
 static bool parquet_finish(Writer *writer, Problems *problems)
 {
     ParquetWriter *self = (ParquetWriter *)writer;
-    if (!give_group(self, problems))
+    if (!give_slab(self, problems))
         return false;
     feed_end(self->feed, true);
     return await_copy(self, problems) && mark_zones(self, problems);
@@ -167,7 +165,7 @@ static void parquet_free(Writer *writer)
         duck.disconnect(&self->connection);
         duck.close(&self->database);
     }
-    g_clear_pointer(&self->group, group_free);
+    g_clear_pointer(&self->slab, slab_free);
     feed_free(self->feed);
     g_free(self->columns);
     g_free(self->sql);
@@ -208,7 +206,7 @@ Writer *parquet_open_writer(const WriteRequest *request, Problems *problems)
 {
     static const WriterOps ops = {parquet_vet, parquet_encode, parquet_write, parquet_finish, parquet_free};
     ParquetWriter *self = g_new(ParquetWriter, 1);
-    *self = (ParquetWriter){{&ops}, request, g_new(Column, request->width), .group_rows = LEAST_GROUP_ROWS};
+    *self = (ParquetWriter){{&ops}, request, g_new(Column, request->width)};
     for (size_t i = 0; i < request->width; i++)
         self->columns[i] = column_for(request->columns[i].type);
     self->feed = feed_new(self->columns, request->width);

@@ -1,23 +1,23 @@
-#include "format/parquet/group.h"
+#include "format/parquet/slab.h"
 
 /* No value takes more, but for its text. */
 enum { CELL_BYTES = 16 };
 
-Group *group_new(size_t width)
+Slab *slab_new(size_t width)
 {
-    Group *group = g_malloc0(sizeof(Group) + width * sizeof(GroupColumn));
-    group->width = width;
-    return group;
+    Slab *slab = g_malloc0(sizeof(Slab) + width * sizeof(SlabColumn));
+    slab->width = width;
+    return slab;
 }
 
-void group_free(Group *group)
+void slab_free(Slab *slab)
 {
-    for (size_t i = 0; i < group->width; i++) {
-        buffer_release(&group->columns[i].validity);
-        buffer_release(&group->columns[i].values);
-        buffer_release(&group->columns[i].text);
+    for (size_t i = 0; i < slab->width; i++) {
+        buffer_release(&slab->columns[i].validity);
+        buffer_release(&slab->columns[i].values);
+        buffer_release(&slab->columns[i].text);
     }
-    g_free(group);
+    g_free(slab);
 }
 
 /* Adds a bit for each byte of `flags` after the first `held` bits. Returns how many are set. */
@@ -36,7 +36,7 @@ static size_t append_bits(Buffer *bits, size_t held, Slice flags)
 }
 
 /* Returns the size of the text. */
-static size_t append_text(GroupColumn *column, const int32_t *sizes, size_t rows, const char *text)
+static size_t append_text(SlabColumn *column, const int32_t *sizes, size_t rows, const char *text)
 {
     if (column->values.size == 0)
         buffer_append(&column->values, (Slice){(const char *)&(int32_t){0}, sizeof(int32_t)});
@@ -52,31 +52,23 @@ static size_t append_text(GroupColumn *column, const int32_t *sizes, size_t rows
     return size;
 }
 
-void group_take(Group *group, const Column *columns, Encoded *from, size_t rows)
+void slab_take(Slab *slab, const Column *columns, Encoded *from, size_t rows)
 {
-    for (size_t i = 0; i < group->width; i++) {
-        GroupColumn *column = &group->columns[i];
+    for (size_t i = 0; i < slab->width; i++) {
+        SlabColumn *column = &slab->columns[i];
         ColumnBuffers *at = &from->columns[i];
         const Slice values = {from->bytes + at->values, rows * column_value_size(&columns[i])};
         size_t text_size = 0;
-        column->null_count += rows - append_bits(&column->validity, group->rows, (Slice){from->bytes + at->present, rows});
+        column->null_count += rows - append_bits(&column->validity, slab->rows, (Slice){from->bytes + at->present, rows});
         if (columns[i].held_as == HELD_AS_TEXT)
             text_size = append_text(column, (const int32_t *)values.data, rows, from->bytes + at->text);
         else if (columns[i].held_as == HELD_AS_BOOLEAN)
-            append_bits(&column->values, group->rows, values);
+            append_bits(&column->values, slab->rows, values);
         else
             buffer_append(&column->values, values);
         *at = (ColumnBuffers){at->present + rows, at->values + values.size, at->text + text_size, at->text_size - text_size};
-        group->size += text_size + rows * CELL_BYTES;
+        slab->size += text_size + rows * CELL_BYTES;
     }
-    group->rows += rows;
+    slab->rows += rows;
     from->rows -= rows;
-}
-
-size_t encoded_size(const Encoded *rows, size_t width)
-{
-    size_t size = rows->rows * width * CELL_BYTES;
-    for (size_t i = 0; i < width; i++)
-        size += rows->columns[i].text_size;
-    return size;
 }
