@@ -130,50 +130,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(what_spark_cannot_do_is_refused_before_it_starts),
         SCRATCH_TEST(a_bad_row_fails_the_job_with_its_line),
-        SCRATCH_ /* Runs each script that is named, and saves its grid beside it. */
-        static const char script_runner[] =
-            "import sys, pathlib, pyspark.sql\n"
-            "spark = pyspark.sql.SparkSession.builder.getOrCreate()\n"
-            "for path in map(pathlib.Path, sys.argv[1:]):\n"
-            "    for statement in path.read_text('utf-8').split(';\\n\\n'):\n"
-            "        result = spark.sql(statement)\n"
-            "    rows = [['" GRID_NULL
-            "' if cell is None else cell for cell in row] for row in [result.columns, *result.collect()]]\n"
-            "    path.with_suffix('.grid').write_bytes('" GRID_ROW "'.join(map('" GRID_CELL
-            "'.join, rows)).encode())\n";
-
-    TEST(printed_sql_gives_our_rows_for_random_stacks)
-    {
-        enum { STACKS = 30 };
-        require_spark();
-        g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
-        for (guint32 seed = 0; seed < STACKS; seed++) {
-            g_autofree char *prefix = g_strdup_printf("s%u_", seed);
-            g_autofree char *arguments = random_stack(seed, prefix);
-            g_autofree char *path = g_strdup_printf("%u.sql", expected->len);
-            g_auto(Stack) stack = stack_of(arguments, SQL_SPARK);
-            if (stack.sql) {
-                put_file(path, stack.sql);
-                g_ptr_array_add(expected, g_string_free(grid_of_plan(stack.plan), false));
-            }
-        }
-        assert_in_range(expected->len, STACKS / 2, STACKS);
-        put_file("run.py", script_runner);
-        expect_output(
-            "SPARK_LOCAL_IP=127.0.0.1 spark-submit --master 'local[1]' --conf spark.ui.enabled=false "
-            "--conf spark.driver.bindAddress=127.0.0.1 --conf spark.sql.shuffle.partitions=1 run.py *.sql >&2",
-            "");
-        for (guint i = 0; i < expected->len; i++) {
-            g_autofree char *grid_path = g_strdup_printf("%u.grid", i);
-            g_autofree char *sql_path = g_strdup_printf("%u.sql", i);
-            g_autofree char *grid = get_file(grid_path);
-            g_autofree char *sql = get_file(sql_path);
-            expect_same_grid(grid, expected->pdata[i], sql);
-        }
-    }
-
-    TEST(csv_values_pass_through_unchanged), SCRATCH_TEST(parquet_is_appended_to_with_its_types),
+        SCRATCH_TEST(printed_sql_gives_our_rows_for_random_stacks),
+        SCRATCH_TEST(csv_values_pass_through_unchanged),
+        SCRATCH_TEST(parquet_is_appended_to_with_its_types),
         SCRATCH_TEST(a_failure_of_spark_leaves_the_target_whole),
-};
-return cmocka_run_group_tests(tests, NULL, NULL);
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
