@@ -20,6 +20,12 @@ static inline uint64_t bytes_repeat(unsigned char byte)
     return UINT64_C(0x0101010101010101) * byte;
 }
 
+/* The top bit of each byte, side by side. */
+static inline unsigned bytes_top_bits(uint64_t word)
+{
+    return (unsigned)(((word & bytes_repeat(0x80)) * UINT64_C(0x0002040810204081)) >> 56);
+}
+
 /* Not zero if any byte of the word is `byte`. */
 static inline uint64_t bytes_match(uint64_t word, char byte)
 {

@@ -31,6 +31,17 @@ char *text_shell_word(const char *word);
 /* An fnmatch pattern that matches just this text. */
 char *text_literal_pattern(const char *text);
 
+/* Whether a byte is one of some small letters, in either case. With a literal, this is one test of a bit. */
+static inline bool is_letter_among(char byte, const char *letters)
+{
+    unsigned set = 0;
+#pragma GCC unroll 26
+    for (size_t i = 0; i < strlen(letters); i++)
+        set |= 1u << (letters[i] - 'a');
+    const unsigned letter = (unsigned)(byte | 0x20) - 'a';
+    return letter < 26 && (set >> letter & 1);
+}
+
 typedef struct {
     char text[32];
 } CountText;

@@ -76,6 +76,14 @@ static bool reads_own_output(const Run *run)
     return problems_error(run->problems) != NULL;
 }
 
+static bool has_learnt_more(const Survey *survey, const Plan *plan)
+{
+    for (size_t i = 0; i < survey_size(survey); i++)
+        if (survey_input(survey, i) != survey_input(plan->survey, i))
+            return true;
+    return false;
+}
+
 /* Writes on provisional facts where it can, and starts again if one of them falls. */
 static bool write_until_proved(Run *run)
 {
@@ -88,8 +96,10 @@ static bool write_until_proved(Run *run)
         return false;
     if (!run->written->is_provisional) {
         // For what the rows had to tell: short rows, totals, a failed input.
-        plan_unref(run->plan);
-        run->plan = plan_build(run->recipe, run->survey);
+        if (has_learnt_more(run->survey, run->plan)) {
+            plan_unref(run->plan);
+            run->plan = plan_build(run->recipe, run->survey);
+        }
         return is_written;
     }
     if (!replan(run, false)) {

@@ -23,32 +23,38 @@ static inline void note_digits(Facts *facts, DecimalMark mark, size_t whole_digi
     raise_to(&facts->scale[mark == MARK_COMMA], scale);
 }
 
-/* Most numbers are short, with digits and at most a sign and a point. */
+/* A bit for each of the first eight bytes that is no digit. */
+static inline unsigned find_non_digits(const char *data)
+{
+    const uint64_t offsets = bytes_load(data, sizeof offsets) ^ bytes_repeat('0');
+    return bytes_top_bits(((offsets & bytes_repeat(0x7f)) + bytes_repeat(0x80 - 10)) | offsets);
+}
+
+/* Most numbers are short, with digits and at most a sign and a point. `value` lies in a batch. */
 static inline bool observe_plain_number(Facts *facts, Slice value)
 {
-    const char *whole = value.data + (value.data[0] == '-'), *at = whole, *end = value.data + value.size;
-    while (at < end && is_digit(*at))
-        at++;
-    const size_t digits = (size_t)(at - whole);
-    if (digits == 0 || value.size > FLOAT_DIGITS || (digits > 1 && *whole == '0'))
+    const Slice unsigned_value = slice_after(value, value.data[0] == '-');
+    const char *text = unsigned_value.data;
+    const size_t size = unsigned_value.size;
+    if (size > FLOAT_DIGITS)
         return false;
-    if (at == end) {
+    const unsigned marks = (find_non_digits(text) | find_non_digits(text + 8) << 8) & ((1u << size) - 1);
+    const size_t digits = (size_t)__builtin_ctz(marks | 1u << size);
+    if ((digits == 0) | ((digits > 1) & (text[0] == '0')))
+        return false;
+    if (marks == 0) {
         note_digits(facts, MARK_POINT, digits, 0);
         note_digits(facts, MARK_COMMA, digits, 0);
         return true;
     }
-    if (*at != '.')
+    const size_t scale = size - digits - 1;
+    if (marks != 1u << digits || text[digits] != '.' || scale == 0)
         return false;
-    const char *fraction = ++at;
-    while (at < end && is_digit(*at))
-        at++;
-    const size_t scale = (size_t)(at - fraction);
-    if (at < end || scale == 0)
-        return false;
-    const bool may_be_grouped = scale == GROUP_DIGITS && digits <= GROUP_DIGITS && *whole != '0';
-    facts->seen |= (may_be_grouped ? SEEN_EITHER_POINT : SEEN_POINT) | (end[-1] == '0' ? SEEN_TRAILING_ZERO : 0u);
+    const bool may_be_grouped = (scale == GROUP_DIGITS) & (digits <= GROUP_DIGITS) & (text[0] != '0');
+    facts->seen |=
+        (may_be_grouped ? SEEN_EITHER_POINT : SEEN_POINT) | (text[size - 1] == '0') * (unsigned)SEEN_TRAILING_ZERO;
     note_digits(facts, MARK_POINT, digits, scale);
-    note_digits(facts, MARK_COMMA, may_be_grouped ? digits + scale : 0, 0);
+    note_digits(facts, MARK_COMMA, may_be_grouped * (digits + scale), 0);
     return true;
 }
 
@@ -134,7 +140,10 @@ static bool is_placeholder(Slice value)
                                   WORD("tbd"),  WORD("unknown"), WORD("tba"),  WORD("missing"), WORD("pending"),
                                   WORD("-"),    WORD("--"),      WORD("?"),    WORD("."),       WORD(" ")};
 #undef WORD
-    for (size_t i = 0; value.size <= LONGEST_PLACEHOLDER && i < G_N_ELEMENTS(words); i++)
+    if (value.size > LONGEST_PLACEHOLDER ||
+        (g_ascii_isalnum(value.data[0]) && !is_letter_among(value.data[0], "nmptu")))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (words[i].size == value.size && (words[i].data[0] | 0x20) == (value.data[0] | 0x20) &&
             g_ascii_strncasecmp(words[i].data, value.data, value.size) == 0)
             return true;
@@ -168,7 +177,7 @@ static inline void observe(Facts *facts, Slice value, uint64_t line, Watch watch
     // Where there were dates, they are tried first. Only eight digits could be either, and they are a number.
     if (facts->dates > 0 && value.size != 8 && may_be_date && observe_date(facts, value, told))
         facts->dates++;
-    else if (may_be_number && (observe_plain_number(facts, value) || observe_number(facts, value, watch)))
+    else if (may_be_number && observe_number(facts, value, watch))
         facts->numbers++;
     else if (may_be_date && observe_date(facts, value, told))
         ++facts->dates;
@@ -188,10 +197,13 @@ void facts_observe(Facts *facts, const Batch *batch, size_t column, Watch watch,
     Facts own = *facts;
     const Cell *cell = batch->cells + column;
     for (size_t row = 0; row < batch->rows; row++, cell += batch->width) {
-        if (cell_size(*cell) > 0)
-            observe(&own, batch_text(batch, *cell), batch->lines[row], watch, told);
-        else if (!cell_is_null(*cell))
-            own.seen |= SEEN_EMPTY_STRING;
+        const Slice value = batch_text(batch, *cell);
+        if (value.size == 0)
+            own.seen |= cell_is_null(*cell) ? 0u : SEEN_EMPTY_STRING;
+        else if (value.data[0] <= '9' && observe_plain_number(&own, value))
+            own.numbers++;
+        else
+            observe(&own, value, batch->lines[row], watch, told);
     }
     *facts = own;
 }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "value/calendar.h"
 
 enum { SHORTEST_DATE = 6, LONGEST_DATE = 64 };
@@ -218,6 +219,10 @@ bool date_scan(Slice text, Date *date)
     if (text.size < SHORTEST_DATE || text.size > LONGEST_DATE)
         return false;
     Rest rest = {text.data, text.data + text.size};
+    // Most text is ruled out by the letters that the names of months and weekdays start with.
+    if (!sees_digit(&rest) && !(g_ascii_isalpha(text.data[2]) && is_letter_among(text.data[0], "jfmasondtw") &&
+                                is_letter_among(text.data[1], "aeopuchr")))
+        return false;
     *date = (Date){.padded = true};
     if (!sees_digit(&rest) && take_name(&rest, weekdays, G_N_ELEMENTS(weekdays)))
         take_gap(&rest);

@@ -8,7 +8,7 @@
 enum {
     LENIENT = CSV_EMPTY_IS_NULL | CSV_REPALL_NL,
     STRICT = LENIENT | CSV_STRICT | CSV_STRICT_FINI,
-    FIELD_GROWTH = 64 << 10,
+    LEAST_GROWTH = 256,
 };
 
 static int is_never_space(unsigned char byte G_GNUC_UNUSED)
@@ -42,7 +42,6 @@ void row_parser_init(RowParser *row, Dialect dialect)
     csv_set_space_func(&row->parser, is_never_space);
     csv_set_realloc_func(&row->parser, g_realloc);
     csv_set_free_func(&row->parser, g_free);
-    csv_set_blk_size(&row->parser, FIELD_GROWTH);
 }
 
 void row_parser_clear(RowParser *row)
@@ -66,6 +65,8 @@ static void feed(RowParser *row, Slice piece)
 {
     while (piece.size > 0) {
         const size_t fields = row->field_count;
+        // Its buffer grows by a fixed step, which for a long field must keep up.
+        csv_set_blk_size(&row->parser, MAX(LEAST_GROWTH, MAX(piece.size, csv_get_buffer_size(&row->parser))));
         piece = slice_after(piece, csv_parse(&row->parser, piece.data, piece.size, on_field, on_row, row));
         if (row->field_count > fields && row->fault == FAULT_NONE)
             row->quote_line = row->lines;

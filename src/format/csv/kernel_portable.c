@@ -18,17 +18,11 @@ static inline Word word_load(const char *data)
     return word;
 }
 
-/* The top bit of each byte of part `index`, at its place in the mask. */
-static inline uint64_t gather(uint64_t part, size_t index)
-{
-    return ((part & bytes_repeat(0x80)) * UINT64_C(0x0002040810204081)) >> 56 << (8 * index);
-}
-
 static inline uint64_t word_high(Word word)
 {
     uint64_t mask = 0;
     for (size_t i = 0; i < PARTS; i++)
-        mask |= gather(word.parts[i], i);
+        mask |= (uint64_t)bytes_top_bits(word.parts[i]) << (8 * i);
     return mask;
 }
 
