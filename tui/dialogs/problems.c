@@ -2,7 +2,7 @@
 #include "tui/dialogs/dialogs.h"
 #include "tui/kit/page.h"
 
-typedef enum { FIX_READ_MORE, FIX_READ_OPTIONS, FIX_PAIRING, FIX_FORGET, FIX_LEAVE_OUT, FIX_WRITE_OPTIONS } Fix;
+typedef enum { FIX_READ_MORE, FIX_READ_OPTIONS, FIX_PAIRING, FIX_FORGET, FIX_LEAVE_OUT, FIX_WRITE_OPTIONS, FIX_SAVE } Fix;
 
 static Fix fix_for(const Plan *plan, const Problem *problem)
 {
@@ -12,8 +12,10 @@ static Fix fix_for(const Plan *plan, const Problem *problem)
         return FIX_PAIRING;
     if (problem->topic == TOPIC_TARGET && plan->input_count > 0)
         return FIX_WRITE_OPTIONS;
+    if (problem->topic == TOPIC_DRIFT)
+        return FIX_SAVE;
     if (problem_input(plan, problem) != PLAN_NONE)
-        return FIX_READ_OPTIONS;
+        return problem->topic == TOPIC_COLLISION || problem->topic == TOPIC_MISSING ? FIX_READ_MORE : FIX_READ_OPTIONS;
     g_auto(Edit) removal = edit_remove_argument(plan, problem->file);
     return removal.recipe ? FIX_LEAVE_OUT : FIX_READ_MORE;
 }
@@ -23,7 +25,7 @@ const char *fix_label(const Plan *plan, const Problem *problem)
     static const char *const labels[] = {
         [FIX_READ_MORE] = "read it all",      [FIX_READ_OPTIONS] = "fix how it is read",
         [FIX_PAIRING] = "check the pairing",  [FIX_FORGET] = "forget that setting",
-        [FIX_LEAVE_OUT] = "leave it out",     [FIX_WRITE_OPTIONS] = "change the target",
+        [FIX_LEAVE_OUT] = "leave it out",     [FIX_WRITE_OPTIONS] = "change the target", [FIX_SAVE] = "save the recipe again",
     };
     return labels[fix_for(plan, problem)];
 }
@@ -46,6 +48,9 @@ void fix_problem(Workspace *workspace, const Problem *problem)
         break;
     case FIX_LEAVE_OUT:
         workspace_commit(workspace, edit_remove_argument(plan, problem->file));
+        break;
+    case FIX_SAVE:
+        save_dialog_open(workspace);
         break;
     case FIX_WRITE_OPTIONS:
         write_dialog_open(workspace);

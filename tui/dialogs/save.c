@@ -100,6 +100,7 @@ static void apply(Form *form)
     g_autoptr(Recipe) job = recipe_copy(save->recipe);
     g_autofree char *path = path_of(save);
     recipe_remove(job, OPT_ONLY_NEW, NULL);
+    recipe_remove(job, OPT_SEEN_COLUMNS, NULL); // Saving records them afresh.
     if (!mode_fields_store(save->modes, job, problems)) {
         app_say_error(workspace->app, problems);
         return;
@@ -117,7 +118,7 @@ static void apply(Form *form)
         recipe_add(saved, (Setting){OPT_INPUTS, .value = save->pattern});
     }
     if (!save->write_form)
-        workspace_apply(workspace, job, "decide what later runs do");
+        workspace_apply(workspace, job, "prepare the recipe for later runs");
     view_close(save->write_form ? &save->write_form->view : &form->view);
     launch_open(workspace, (Launch){save->write_form ? job : NULL, saved, path, save->cron});
 }

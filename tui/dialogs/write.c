@@ -20,6 +20,8 @@ typedef struct {
     char *first_target, *seen_target; /* the field's text when it opened, and at the last update */
     int64_t try_at;                   /* 0 once the fields as they stand have been tried */
     bool is_submitted;                /* Enter came before the answer */
+    char *exclusion;                  /* of the earlier target, or NULL */
+    uint64_t checked_revision;        /* in which that was looked for */
     Problems *problems;               /* with what is typed */
     Plan *summed_up;                  /* the plan that `changes` describes */
     GArray *changes;
@@ -89,6 +91,8 @@ static Recipe *recipe_of(const WriteDialog *write, Problems *problems)
     // The recipe's own may hold a password that is not shown.
     if (!recipe_has(recipe, OPT_OUTPUT) || strcmp(target, write->first_target) != 0)
         set_option(recipe, OPT_OUTPUT, true, path);
+    if (write->exclusion)
+        recipe_add(recipe, (Setting){OPT_EXCLUDE, .value = write->exclusion});
     const bool is_for_excel = strcmp(format, for_excel) == 0;
     set_option(recipe, OPT_EXCEL, is_for_excel, NULL);
     set_option(recipe, OPT_FORMAT, write->format->chosen > 0 && !is_for_excel, format);
@@ -118,10 +122,21 @@ static const Destination *destination_of(const WriteDialog *write)
     return is_known ? write->dialog.workspace->grid.plan->survey->destination : NULL;
 }
 
+/* Batch would leave such a file out of a folder's inputs; but here the user has just seen it among them. */
+static bool hits_input(const WriteDialog *write)
+{
+    const Destination *destination = destination_of(write);
+    const Plan *seen = write->dialog.workspace->question.plan;
+    for (size_t i = 0; destination && i < seen->input_count; i++)
+        if (destination_holds(destination, plan_input(seen, i)->location))
+            return true;
+    return false;
+}
+
 static bool must_choose_mode(const WriteDialog *write)
 {
     const Destination *destination = destination_of(write);
-    return destination && destination->exists && destination->mode == MODE_CREATE;
+    return destination && destination->exists && destination->mode == MODE_CREATE && !hits_input(write);
 }
 
 /* Why Enter is off, or NULL. The caller frees it. */
@@ -131,6 +146,9 @@ static char *obstacle_of(const WriteDialog *write)
     const Destination *destination = destination_of(write);
     if (!has_answer(write))
         return NULL;
+    if (hits_input(write))
+        return g_strdup_printf("%s is one of the inputs. Choose another name, or first leave it out of them.",
+                               destination->location->shown);
     if (must_choose_mode(write))
         return g_strdup_printf("%s exists. Choose what to do with it, or another name.", destination->location->shown);
     if (destination && destination->is_stream)
@@ -203,6 +221,25 @@ static void describe_target(WriteDialog *write)
         write->modes.mode->is_hidden = !destination->exists && destination->mode == MODE_CREATE;
 }
 
+/* Only the target is left out of a folder of inputs, so the one before it would now be read. */
+static void exclude_earlier_target(WriteDialog *write)
+{
+    const Plan *plan = write->dialog.workspace->grid.plan;
+    const Destination *earlier = write->dialog.workspace->question.plan->survey->destination;
+    if (write->exclusion || !earlier || earlier->is_stream || earlier->location->format->is_database)
+        return;
+    g_autofree char *earlier_path = g_canonicalize_filename(earlier->location->path, NULL);
+    for (size_t i = 0; i < plan->input_count && !write->exclusion; i++) {
+        const Location *location = plan_input(plan, i)->location;
+        g_autofree char *path = g_canonicalize_filename(location->path, NULL);
+        if (strcmp(path, earlier_path) == 0 &&
+            (!earlier->location->table || g_strcmp0(location->table, earlier->location->table) == 0))
+            write->exclusion = scope_of_input(plan, i);
+    }
+    if (write->exclusion)
+        try_fields(write);
+}
+
 static void update(Form *form)
 {
     WriteDialog *write = (WriteDialog *)form;
@@ -220,6 +257,10 @@ static void update(Form *form)
         try_fields(write);
     else if (write->try_at && may_try)
         app_wake_in(form->view.app, TYPING_PAUSE_MS);
+    if (has_answer(write) && write->checked_revision != write->dialog.workspace->revision) {
+        write->checked_revision = write->dialog.workspace->revision;
+        exclude_earlier_target(write);
+    }
     describe_target(write);
     write->add_columns->is_hidden = !keeps_columns(mode_fields_value(write->modes));
     write->at->is_hidden = write->every->chosen < 3;
@@ -238,7 +279,7 @@ static void hint(Form *form, Footer *footer)
         footer_hint(footer, STYLE_PLAIN, "Looking at the target%s", glyph(GLYPH_CUT));
 }
 
-/* An earlier output in a folder of inputs becomes one of them, once it is no longer the target. */
+/* The inputs are listed afresh for a write, and files that have turned up must not be stacked unseen. */
 static void draw_newcomers(const WriteDialog *write, Rect *area)
 {
     const Plan *seen = write->dialog.workspace->question.plan, *plan = write->summed_up;
@@ -289,6 +330,7 @@ static void draw_summary(Form *form, Rect area)
 static void release(Form *form)
 {
     WriteDialog *write = (WriteDialog *)form;
+    g_free(write->exclusion);
     g_free(write->first_target);
     g_free(write->seen_target);
     problems_free(write->problems);

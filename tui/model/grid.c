@@ -146,7 +146,9 @@ static Problems *problems_for_lines(const Plan *plan)
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (size_t i = 0; plan->input_count + plan->survey->problems->len > 0 && i < plan->problems->len; i++) {
         Problem *problem = problems_at(plan->problems, i);
-        if (problem->severity > SEVERITY_NOTE && !is_shown_by_column(plan, problem))
+        // Names that cross were shown with the pairing, and accepted with it.
+        const Severity least = problem->topic == TOPIC_PAIRING ? SEVERITY_ERROR : SEVERITY_WARNING;
+        if (problem->severity >= least && !is_shown_by_column(plan, problem))
             g_ptr_array_add(wanted, problem);
     }
     Problems *grouped = problems_group(wanted);

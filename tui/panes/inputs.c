@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "tui/panes/panes.h"
 
-enum { MOST_CARDS = 32, LEAST_CARD_HEIGHT = 4, OPEN_CARD_HEIGHT = 7, LEAST_CARD_WIDTH = 24, ROOMY_TITLE = 70 };
+enum { MOST_CARDS = 32, LEAST_CARD_HEIGHT = 4, OPEN_CARD_HEIGHT = 7, LEAST_CARD_WIDTH = 24, ROOMY_TITLE = 70, CROWDED_WIDTH = 15 };
 
 typedef struct {
     Input *input; /* as it was when the tape was opened */
@@ -182,16 +182,19 @@ void inputs_draw_summary(Workspace *workspace, Rect area)
     for (size_t group = 0; group < group_count(plan) && pen_room(&pen) > 0; group++) {
         const size_t first = group_first_input(plan, group);
         const bool has_failed = plan_input(plan, first)->state == INPUT_FAILED;
-        g_autofree char *title = group_title(plan, group);
+        const bool is_crowded = groups_are_layouts(plan) && area.width / (int)group_count(plan) < CROWDED_WIDTH;
+        g_autofree char *title =
+            is_crowded && group > 0 ? g_strdup(text_count(group_size(plan, group)).text) : group_title(plan, group);
         g_autofree bool *members = inputs_of_group(plan, group);
         g_autofree char *rows = inputs_rows(plan, members);
         const int start = pen.x;
         draw_group_letter(&pen, group < 26 ? 2 : 3, group);
-        pen_put(&pen, STYLE_PLAIN, title);
+        const int most = is_crowded ? CROWDED_WIDTH : area.width / (int)group_count(plan) - 4;
+        pen_cell(&pen, MIN(text_width(title), most), ALIGN_ENDS, STYLE_PLAIN, title);
         if (area.width / (int)group_count(plan) >= text_width(title) + text_width(rows) + 5 || has_failed)
             pen_printf(&pen, has_failed ? STYLE_BAD : STYLE_DIM, " %s", has_failed ? "cannot be read" : rows);
         hotspot_add((Rect){start, pen.y, pen.x - start, 1}, (Key){.target = TARGET_INPUT, .row = first});
-        pen.x += 3;
+        pen.x += 2;
     }
 }
 

@@ -181,7 +181,10 @@ static void draw_note(Subject subject, Pen *pen)
     } else if (about->concerns & CONCERN_MISSING && about->role == ROLE_OUTPUT && !twin) {
         g_autofree bool *lacking = inputs_lacking(plan, subject.column, true);
         g_autofree char *title = inputs_title(plan, lacking);
-        pen_printf(pen, STYLE_WARN, "missing in %s", title);
+        if (about->holders * 4 < inputs_count(plan, lacking))
+            pen_printf(pen, STYLE_WARN, "only in %zu file%s", about->holders, text_plural(about->holders));
+        else
+            pen_printf(pen, STYLE_WARN, "missing in %s", title);
     } else if (about->concerns & CONCERN_SPELLING) {
         pen_put(pen, STYLE_WARN, "unclear spelling");
     }

@@ -103,7 +103,7 @@ void preview_draw(Workspace *workspace, Rect area)
     g_autofree size_t *order = table.plan ? output_order_for_view(table.plan) : NULL;
     table.order = order;
     table_draw(&table, area);
-    if (rows->len == 0 && plan->layout_count > 0 && !pane->samples.sampling) {
+    if (rows->len == 0 && plan->layout_count > 0 && !problems_error(plan->problems) && !pane->samples.sampling) {
         Pen pen = pen_at(area, 1);
         pen_put(&pen, STYLE_DIM, "    no rows here");
     }

@@ -1,0 +1,19 @@
+/* What the screen's tests share. */
+#pragma once
+
+#include "tests/support/terminal.h"
+
+/* Copies jan.csv, feb.csv, mar.csv and apr.csv of the samples into the working folder. */
+void put_samples(void);
+/* Rows 1 to `rows` under the header "id,NAME", with values such as "NAME-7". */
+void put_numbered(const char *path, const char *name, unsigned rows);
+/* Starts a line at 80x24, and waits for the text. */
+Terminal *start_until(const char *line, const char *text);
+/* jan.csv, feb.csv and mar.csv, once they have been read. */
+Terminal *start_on_samples(void);
+/* Presses Esc, and waits until `text` has gone. Keys sent sooner could be taken for the rest of an escape sequence. */
+void escape_from(Terminal *terminal, const char *text);
+/* Types the keys, and expects a clean end. */
+void quit_with(Terminal *terminal, const char *keys);
+/* Writes out.csv from the main screen, quits, and checks what was written. */
+void expect_written(Terminal *terminal, const char *content);
