@@ -5,6 +5,7 @@
 #include <pty.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -20,7 +21,7 @@ struct Terminal {
     VTerm *emulator;
     VTermScreen *screen;
     GString *output, *text;
-    bool is_alternate, hides_cursor, reports_mouse;
+    bool is_alternate, reports_mouse;
 };
 
 static int note_property(VTermProp property, VTermValue *value, void *data)
@@ -28,8 +29,6 @@ static int note_property(VTermProp property, VTermValue *value, void *data)
     Terminal *terminal = data;
     if (property == VTERM_PROP_ALTSCREEN)
         terminal->is_alternate = value->boolean;
-    else if (property == VTERM_PROP_CURSORVISIBLE)
-        terminal->hides_cursor = !value->boolean;
     else if (property == VTERM_PROP_MOUSE)
         terminal->reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
     return 1;
@@ -48,7 +47,7 @@ Terminal *terminal_start(int columns, int rows, const char *line)
     vterm_screen_enable_altscreen(terminal->screen, true);
     vterm_screen_reset(terminal->screen, true);
 
-    // This emulator mishandles xterm's repeat sequence, which the entry for screen lacks.
+    // Of the types that every system has, this asks least of the emulator.
     g_autofree char *command =
         g_strconcat("unset NO_COLOR LINES COLUMNS; export TERM=screen-256color LC_ALL=C.UTF-8; exec ", line, NULL);
     struct winsize size = {.ws_row = (unsigned short)rows, .ws_col = (unsigned short)columns};
@@ -92,7 +91,7 @@ bool terminal_read(Terminal *terminal, int milliseconds)
     return true;
 }
 
-static bool has_ended(Terminal *terminal)
+bool terminal_has_ended(Terminal *terminal)
 {
     if (terminal->pid && waitpid(terminal->pid, &terminal->status, WNOHANG) == terminal->pid)
         terminal->pid = 0;
@@ -114,7 +113,7 @@ static void fail_waiting(Terminal *terminal, const char *what)
 
 static void wait_a_little(Terminal *terminal, int64_t deadline, const char *what)
 {
-    const bool had_ended = has_ended(terminal);
+    const bool had_ended = terminal_has_ended(terminal);
     if ((!terminal_read(terminal, GLANCE_MS) && had_ended) || g_get_monotonic_time() > deadline)
         fail_waiting(terminal, what);
 }
@@ -129,6 +128,17 @@ void terminal_type(Terminal *terminal, const char *keys)
         else
             wait_a_little(terminal, deadline, "the keys to be read");
     }
+}
+
+void terminal_drain(Terminal *terminal)
+{
+    const int slave = open(ptsname(terminal->master), O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    const int64_t deadline = new_deadline();
+    while (!terminal_has_ended(terminal) && poll(&(struct pollfd){slave, POLLIN}, 1, 0) > 0)
+        if (!terminal_read(terminal, 1) && g_get_monotonic_time() > deadline)
+            fail_waiting(terminal, "the keys to be read");
+    close(slave);
+    terminal_read(terminal, 0);
 }
 
 void terminal_click(Terminal *terminal, int column, int row)
@@ -234,17 +244,24 @@ pid_t terminal_pid(const Terminal *terminal)
     return terminal->pid;
 }
 
+/* Not asked of the emulator, which unlike real terminals saves and restores this with the cursor's place. */
+static bool hides_cursor(const Terminal *terminal)
+{
+    const char *last = g_strrstr(terminal->output->str, "\033[?25");
+    return last && g_str_has_prefix(last, "\033[?25l");
+}
+
 bool terminal_is_restored(Terminal *terminal)
 {
     const tcflag_t usual = ICANON | ECHO | ISIG;
     struct termios modes;
     return tcgetattr(terminal->master, &modes) == 0 && (modes.c_lflag & usual) == usual && !terminal->is_alternate &&
-           !terminal->hides_cursor && !terminal->reports_mouse;
+           !hides_cursor(terminal) && !terminal->reports_mouse;
 }
 
 int terminal_finish(Terminal *terminal)
 {
-    for (const int64_t deadline = new_deadline(); !has_ended(terminal);) {
+    for (const int64_t deadline = new_deadline(); !terminal_has_ended(terminal);) {
         if (!terminal_read(terminal, GLANCE_MS))
             g_usleep(G_TIME_SPAN_MILLISECOND);
         if (g_get_monotonic_time() > deadline)
@@ -254,6 +271,7 @@ int terminal_finish(Terminal *terminal)
         continue;
     if (strstr(terminal->output->str, "Sanitizer") || strstr(terminal->output->str, "-CRITICAL"))
         fail_waiting(terminal, "a clean end");
-    assert_true(terminal_is_restored(terminal));
+    if (!terminal_is_restored(terminal))
+        fail_waiting(terminal, "the terminal to be restored");
     return WIFEXITED(terminal->status) ? WEXITSTATUS(terminal->status) : 128 + WTERMSIG(terminal->status);
 }

@@ -41,6 +41,8 @@ void terminal_expect(Terminal *terminal, const char *text);
 void terminal_expect_gone(Terminal *terminal, const char *text);
 /* Types, then waits for the text. */
 void terminal_step(Terminal *terminal, const char *keys, const char *text);
+/* Waits until the program has read all that was typed. */
+void terminal_drain(Terminal *terminal);
 /* Takes in what the program writes within this time, returning as soon as there is some. False if there was none. */
 bool terminal_read(Terminal *terminal, int milliseconds);
 
@@ -51,6 +53,7 @@ int terminal_column_of(Terminal *terminal, const char *text);
 /* Every byte that the program has written, up to some megabytes. */
 const char *terminal_output(const Terminal *terminal);
 pid_t terminal_pid(const Terminal *terminal);
+bool terminal_has_ended(Terminal *terminal);
 /* Whether line editing, echo, the normal screen, the cursor and the mouse are as a shell needs them. */
 bool terminal_is_restored(Terminal *terminal);
 /* Waits for the end, checks that the terminal is restored, and returns the exit status, or 128 and the signal. */

@@ -48,8 +48,6 @@ void input_view_open(Workspace *workspace);
 
 /* pairing.c */
 void pairing_open(Workspace *workspace);
-/* The first layout whose pairing by position waits for a yes or is refused; or PLAN_NONE. */
-size_t pairing_layout_due(const Plan *plan);
 
 /* browser.c */
 void open_dialog_open(Workspace *workspace);

@@ -17,22 +17,21 @@ typedef struct {
     bool must_go_to_fault;
 } PairingView;
 
-size_t pairing_layout_due(const Plan *plan)
-{
-    for (size_t layout = 0; recipe_choice(plan->recipe, OPT_BY) == BY_POSITION && layout < plan->layout_count; layout++)
-        if (!plan->layouts[layout].confirmed || !pairing_is_possible(plan, layout))
-            return layout;
-    return PLAN_NONE;
-}
-
 static const Pair *pair_at(const PairingView *pairing, size_t index)
 {
     return &g_array_index(pairing->pairs, Pair, index);
 }
 
+/* One whose kinds clash, or else the layout's first that goes under another. */
 static size_t lower_input(const PairingView *pairing)
 {
-    return pairing->plan->layouts[pairing->layout].first_input;
+    for (size_t i = 0; i < pairing->pairs->len; i++)
+        if (pair_at(pairing, i)->kinds_clash)
+            return pair_at(pairing, i)->clash_input;
+    for (size_t input = 0; input < pairing->plan->input_count; input++)
+        if (pairing->plan->inputs[input].layout == pairing->layout && input != pairing->plan->layouts[0].first_input)
+            return input;
+    return pairing->plan->layouts[0].first_input;
 }
 
 static size_t upper_input(const PairingView *pairing)
@@ -122,7 +121,8 @@ static void pairing_draw(View *view, Rect body)
 {
     PairingView *pairing = (PairingView *)view;
     const Plan *plan = pairing->plan;
-    const size_t count = pairing->pairs->len, others = plan->layouts[pairing->layout].input_count - 1;
+    const size_t count = pairing->pairs->len, alike_count = plan->layouts[pairing->layout].input_count;
+    const size_t others = alike_count - MIN(alike_count, pairing->layout == 0 ? 2 : 1);
     const char *upper = label_of(pairing, upper_input(pairing)), *lower = label_of(pairing, lower_input(pairing));
     g_autofree char *place = g_strdup_printf("layout %zu of %zu", pairing->layout + 1, plan->layout_count);
     draw_heading(&body, pairing_is_possible(plan, pairing->layout) ? "Check the pairing" : "Cannot stack by position",
@@ -246,11 +246,11 @@ static void pairing_update(View *view)
     pairing->pairs = pairing_of(plan, layout);
     if (is_new) {
         app_discard_keys(view->app);
-        app_say_nothing(view->app);
         tape_release(&pairing->below);
         pairing->top = 0;
     }
-    if (has_new_rows) {
+    if (has_new_rows || pairing->below.extent.first_input != lower_input(pairing)) {
+        app_say_nothing(view->app);
         pairing->must_go_to_fault = true;
         tape_open(&pairing->above, plan, (Extent){upper_input(pairing), upper_input(pairing) + 1, .show_dropped = true});
         tape_go_to_end(&pairing->above);

@@ -6,7 +6,7 @@ typedef enum { FIX_READ_MORE, FIX_READ_OPTIONS, FIX_PAIRING, FIX_FORGET, FIX_LEA
 
 static Fix fix_for(const Plan *plan, const Problem *problem)
 {
-    if (problem->topic == TOPIC_UNMATCHED && plan->unmatched->len > 0)
+    if (problem->topic == TOPIC_UNMATCHED)
         return FIX_FORGET;
     if ((problem->topic == TOPIC_PAIRING || problem->topic == TOPIC_UNCONFIRMED) && pairing_layout_due(plan) != PLAN_NONE)
         return FIX_PAIRING;

@@ -124,16 +124,18 @@ void console_show_frame(void)
     refresh();
 }
 
+/* Events that come together, such as a tap's press and release, are one key to curses. */
 static Key read_mouse(void)
 {
-    MEVENT event;
-    if (getmouse(&event) != OK)
-        return (Key){PRESS_NONE};
-    const gunichar code = event.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
-                          : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
-                          : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
-                                                           : PRESS_NONE;
-    return code ? hotspot_resolve(code, event.x, event.y) : (Key){PRESS_NONE};
+    Key key = {PRESS_NONE};
+    for (MEVENT event; getmouse(&event) == OK;) {
+        const gunichar code = event.bstate & BUTTON1_PRESSED ? PRESS_CLICK
+                              : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
+                              : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
+                                                               : PRESS_NONE;
+        key = code && !key.code ? hotspot_resolve(code, event.x, event.y) : key;
+    }
+    return key;
 }
 
 static Key translate_function_key(wint_t code)

@@ -80,8 +80,9 @@ static void amend(Document *document, Recipe *recipe)
 static void tidy(Document *document)
 {
     if (document->before_edit && !document->trial && document->stage > STAGE_SAMPLING) {
-        g_autoptr(Plan) before = g_steal_pointer(&document->before_edit);
-        amend(document, recipe_without_leftovers(before, document->plan));
+        amend(document, recipe_without_leftovers(document->before_edit, document->plan));
+        if (document->stage > STAGE_SAMPLING)
+            g_clear_pointer(&document->before_edit, plan_unref);
     }
 }
 

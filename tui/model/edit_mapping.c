@@ -137,6 +137,21 @@ Edit edit_rename(const Plan *plan, size_t column, const char *name)
     return edit_done(routing_end(&routing), "rename %s to %s", name_of(plan, column), name);
 }
 
+/* For a column that is restored, whose name another may have taken meanwhile. */
+static void make_room(Routing *routing, size_t column)
+{
+    const Plan *plan = routing->plan;
+    const size_t namesake = plan_find_column(plan, name_of(plan, column));
+    const bool collides = namesake != PLAN_NONE && namesake != column &&
+                          (!is_mappable(plan, namesake) || merge_obstacle(plan, column, namesake) != PLAN_NONE);
+    g_autofree char *name = collides ? free_column_name(plan, name_of(plan, column)) : g_strdup(name_of(plan, column));
+    g_autofree bool *all = inputs_all(plan);
+    if (collides)
+        route_column(routing, all, column, name);
+    if (recipe_has(plan->recipe, OPT_COLUMNS))
+        route_place_after(routing, name, plan->width);
+}
+
 Edit edit_drop(const Plan *plan, const bool *marked)
 {
     size_t first = 0, kept = 0;
@@ -152,14 +167,15 @@ Edit edit_drop(const Plan *plan, const bool *marked)
     if (role == ROLE_LEFT_OUT && !is_exact)
         return edit_refused("\"%s\" is left out because some inputs lack it: c keeps all columns.",
                             name_of(plan, first));
-    Routing routing = routing_begin(plan, false);
+    // By position, the columns after it would shift; that is only safe while the pairing is yet to be checked.
+    Routing routing = routing_begin(plan, pairing_layout_due(plan) == PLAN_NONE);
     g_autofree bool *all = inputs_all(plan);
     for (size_t column = first; column < plan->column_count; column++) {
         if (!marked[column] || drops != (column < plan->width))
             continue;
         route_drop(&routing, all, column, drops);
-        if (!drops && is_exact)
-            route_place_after(&routing, name_of(plan, column), plan->width);
+        if (!drops)
+            make_room(&routing, column);
     }
     return edit_done(routing_end(&routing), "%s %s", drops ? "drop" : "restore", title);
 }

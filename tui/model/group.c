@@ -1,6 +1,7 @@
 #include "tui/model/group.h"
 
 #include "base/text.h"
+#include "plan/pairing.h"
 
 enum { MOST_INPUTS_ACROSS = 5 };
 
@@ -161,4 +162,12 @@ char *problem_text(const Plan *plan, const Problem *problem)
     Problem labelled = *problem;
     labelled.file = input == PLAN_NONE ? problem->file : plan_input(plan, input)->label;
     return problem_describe(&labelled);
+}
+
+size_t pairing_layout_due(const Plan *plan)
+{
+    for (size_t layout = 0; recipe_choice(plan->recipe, OPT_BY) == BY_POSITION && layout < plan->layout_count; layout++)
+        if (!plan->layouts[layout].confirmed || !pairing_is_possible(plan, layout))
+            return layout;
+    return PLAN_NONE;
 }

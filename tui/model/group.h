@@ -42,6 +42,8 @@ const char *source_name(const Plan *plan, size_t input, size_t column);
 size_t column_fed_by(const Plan *plan, size_t input, size_t own_column);
 /* The suggestion to merge this column away, or else to merge another into it; or NULL. */
 const Suggestion *suggestion_about(const Plan *plan, size_t column);
+/* The first layout whose pairing by position waits for a yes or is refused; or PLAN_NONE. */
+size_t pairing_layout_due(const Plan *plan);
 /* The input that a problem names, or PLAN_NONE. */
 size_t problem_input(const Plan *plan, const Problem *problem);
 /* Like problem_describe, but it calls an input by its label. The caller frees it. */

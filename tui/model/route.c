@@ -25,6 +25,22 @@ static void take_again(Routing *routing, Reach reach, const char *source)
     }
 }
 
+/* --drop also takes a name that a column was mapped to, so it must stay with the inputs that it was meant for. */
+static void shield_from_drop(Routing *routing, const bool *chosen, const char *target)
+{
+    const Plan *plan = routing->plan;
+    if (!recipe_has(routing->recipe, OPT_DROP))
+        return;
+    g_autofree bool *meant = holders_of(plan, target);
+    g_autofree bool *shielded = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        shielded[i] = chosen[i] && !meant[i];
+    for (size_t column = plan->width; column < plan->column_count; column++)
+        for (size_t i = 0; names_match(plan, plan->columns[column].name, target) && i < plan->input_count; i++)
+            meant[i] |= source_name(plan, i, column) != NULL;
+    scope_clear(routing->recipe, (Reach){plan, shielded, meant}, OPT_DROP, target);
+}
+
 void route_source(Routing *routing, const bool *chosen, const char *source, const char *target)
 {
     g_autofree bool *holders = holders_of(routing->plan, source);
@@ -33,6 +49,7 @@ void route_source(Routing *routing, const bool *chosen, const char *source, cons
     if (strcmp(source, target) == 0) {
         scope_clear(routing->recipe, reach, OPT_MAP, source);
     } else {
+        shield_from_drop(routing, chosen, target);
         scope_clear_own(routing->recipe, reach, OPT_MAP, source);
         scope_add(routing->recipe, reach, (Setting){OPT_MAP, .name = source, .value = target});
     }
@@ -85,10 +102,12 @@ void route_drop(Routing *routing, const bool *chosen, size_t column, bool droppe
         else
             take_again(routing, reach, source);
     }
+    for (size_t i = 0; i < plan->input_count; i++)
+        alike[i] = chosen[i] && source_name(plan, i, column);
     if (dropped)
         route_forget_fills(routing, column);
-    else if (plan->columns[column].mapped)
-        scope_clear(routing->recipe, (Reach){plan, chosen}, OPT_DROP, plan->columns[column].name);
+    else
+        shield_from_drop(routing, alike, plan->columns[column].name);
 }
 
 /* #3 is another column in each layout, so it cannot be changed for one name. */

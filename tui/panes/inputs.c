@@ -94,7 +94,7 @@ static char *describe_size(const Input *input, bool is_roomy)
         return g_strdup(input->state == INPUT_FAILED ? " cannot be read" : " waiting");
     g_autofree char *rows = input_rows(input);
     g_autofree char *reading = is_roomy ? describe_reading(input) : NULL;
-    return is_roomy ? g_strdup_printf(" %s %s %zu cols %s %s", rows, glyph(GLYPH_TIMES), input->width,
+    return is_roomy ? g_strdup_printf(" %s %s %zu col%s %s %s", rows, glyph(GLYPH_TIMES), input->width, text_plural(input->width),
                                       glyph(GLYPH_DOT), reading)
                     : g_strdup_printf(" %s %s %zu", rows, glyph(GLYPH_TIMES), input->width);
 }

@@ -1,4 +1,5 @@
 /* Where the panes go on a screen of any size, and the top line. */
+#include "base/text.h"
 #include "tui/panes/panes.h"
 
 enum {
@@ -127,8 +128,8 @@ void workspace_draw_status(Workspace *workspace, Pen line)
     g_autofree char *state = describe_state(workspace);
     g_autofree char *rows = inputs_rows(plan, NULL);
     const bool drops_rows = plan->distinct->len > 0 || recipe_has(recipe, OPT_DATE_COLUMN);
-    g_autofree char *size = g_strdup_printf(" %s%s %s %zu cols %s ", drops_rows ? "up to " : "", rows,
-                                            glyph(GLYPH_TIMES), plan->width, glyph(GLYPH_UPRIGHT));
+    g_autofree char *size = g_strdup_printf(" %s%s %s %zu col%s %s ", drops_rows ? "up to " : "", rows,
+                                            glyph(GLYPH_TIMES), plan->width, text_plural(plan->width), glyph(GLYPH_UPRIGHT));
     pen_put_right(&line, STYLE_BAR | STYLE_BOLD, state);
     pen_put_right(&line, STYLE_BAR, size);
     if (workspace->path) {
