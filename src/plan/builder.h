@@ -58,6 +58,12 @@ static inline const char *builder_shown(const Builder *builder, size_t member)
     return survey_member(builder->survey, member)->location->shown;
 }
 
+/* For an input that a message names besides its own. */
+static inline const char *builder_label(const Builder *builder, size_t member)
+{
+    return survey_member(builder->survey, member)->aliases[0];
+}
+
 /* Whether an input has columns, and so takes part. */
 static inline bool plan_uses(const Plan *plan, size_t input)
 {

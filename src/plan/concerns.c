@@ -64,7 +64,7 @@ static void report_gap(const Builder *builder, const Gap *gap, Severity severity
     if (gap->column_count > MOST_NAMES_IN_A_MESSAGE)
         g_string_append_printf(gap->names, " and %zu more", gap->column_count - MOST_NAMES_IN_A_MESSAGE);
     if (gap->column_count == 1 && survey_member(plan->survey, holder))
-        g_string_append_printf(gap->names, ", which %s has", builder_shown(builder, holder));
+        g_string_append_printf(gap->names, ", which %s has", builder_label(builder, holder));
     Problem *problem =
         problems_add(builder->problems, severity, TOPIC_MISSING, builder_shown(builder, gap->first_input), 0,
                      "it lacks the column%s %s%s", text_plural(gap->column_count), gap->names->str,
@@ -121,7 +121,7 @@ static void report_twin(const Builder *builder, const Suggestion *suggestion, Se
     Problem *problem = problems_add(
         builder->problems, severity, TOPIC_TWIN, builder_shown(builder, holder), 0,
         "\"%s\" looks like \"%s\" of %s: %s", from->name, into->name,
-        survey_member(plan->survey, partner) ? builder_shown(builder, partner) : "--columns", suggestion->reason);
+        survey_member(plan->survey, partner) ? builder_label(builder, partner) : "--columns", suggestion->reason);
     problem->other_files = from->holders - 1;
     problem_set_column(problem, from->name);
     problem_set_remedy(problem, "merge them with --map %s or --accept-suggestions", map);
@@ -167,7 +167,7 @@ Problem *plan_report_clash(const Builder *builder, size_t column, Severity sever
                                     "\"%s\" holds %s%s, but \"%s\" of %s holds %s", input_name(input, odd_feed->column),
                                     kind_name(odd_feed->holds), example,
                                     input_name(survey_input(plan->survey, usual), usual_feed->column),
-                                    builder_shown(builder, usual), kind_name(usual_feed->holds));
+                                    builder_label(builder, usual), kind_name(usual_feed->holds));
     g_autofree char *type = plan_argument(plan->columns[column].name, "text"),
                     *null = text_shell_word(facts->text_example);
     problem_set_column(problem, plan->columns[column].name);

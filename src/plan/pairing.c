@@ -105,7 +105,7 @@ static void check_layout(const Builder *builder, size_t index)
     const Plan *plan = builder->plan;
     Layout *layout = &plan->layouts[index];
     const char *shown = builder_shown(builder, layout->first_input),
-               *first = builder_shown(builder, plan->layouts[0].first_input);
+               *first = builder_label(builder, plan->layouts[0].first_input);
     g_autofree char *header = header_of(plan, index);
     layout->confirmed = is_confirmed(plan, index, header);
     if (counts_differ(plan, index)) {

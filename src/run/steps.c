@@ -73,8 +73,11 @@ static bool is_midnight(const Date *date)
 
 static Spelt respell_date(Slice value, const Feed *feed, const PlanColumn *column, Buffer *out)
 {
-    const bool is_iso_day = value.size == strlen("2026-03-04") && value.data[4] == '-' && value.data[7] == '-';
-    if (is_iso_day && !column->typed && column->date_style.layout == LAYOUT_ISO)
+    const bool has_plain_time = value.size == strlen("2026-03-04 09:30:00") && value.data[10] == ' ' &&
+                                value.data[16] == ':' && column->date_style.clock <= CLOCK_24;
+    const bool looks_standard =
+        (value.size == strlen("2026-03-04") || has_plain_time) && value.data[4] == '-' && value.data[7] == '-';
+    if (looks_standard && !column->typed && column->date_style.layout == LAYOUT_ISO)
         return SPELT_ALREADY;
     Date date;
     if (!date_parse(value, feed->reading, &date))

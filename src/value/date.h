@@ -66,5 +66,5 @@ int64_t date_days(const Date *date);
 int64_t date_wall_seconds(const Date *date);
 /* The fraction of the second, cut after nine digits. */
 int32_t date_nanoseconds(const Date *date);
-/* The inverse of date_wall_seconds, with a 24-hour clock. */
+/* The inverse of date_wall_seconds, with a 24-hour clock. The day is kept within the years 1 to 9999. */
 Date date_from_wall_seconds(int64_t seconds);

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "value/calendar.h"
 
-enum { SHORTEST_DATE = 6, LONGEST_DATE = 64 };
+enum { SHORTEST_DATE = 6, LONGEST_DATE = 64, NO_NUMBER = 10000 };
 
 /* The text that is left. Each take_ function moves on only past what it accepts. */
 typedef struct {
@@ -181,6 +181,11 @@ static bool take_zone(Rest *rest, Date *date)
     return hours < 24 && minutes < 60;
 }
 
+static inline bool is_time_of_day(const Date *date)
+{
+    return (date->hour < 24) & (date->minute < 60) & (date->second < 60);
+}
+
 static inline bool take_time(Rest *rest, Date *date)
 {
     date->clock = take(rest, 'T') ? CLOCK_T : CLOCK_24;
@@ -209,13 +214,43 @@ static inline bool take_time(Rest *rest, Date *date)
     }
     if (rest->at < rest->end && (!take_half_day(rest, date) || (rest->at < rest->end && !take_zone(rest, date))))
         return false;
-    return (has_minutes || date->clock == CLOCK_12) && date->hour < 24 && date->minute < 60 && date->second < 60;
+    return (has_minutes || date->clock == CLOCK_12) && is_time_of_day(date);
+}
+
+/* The number that two digits make; far more than any part of a date if either is no digit. */
+static inline int two_digits(const char *text)
+{
+    const unsigned tens = (unsigned char)text[0] - (unsigned)'0', units = (unsigned char)text[1] - (unsigned)'0';
+    return (tens < 10) & (units < 10) ? (int)(10 * tens + units) : NO_NUMBER;
+}
+
+/* The standard spelling has its parts at fixed places, and is by far the commonest. */
+static inline bool scan_standard(Slice text, Date *date)
+{
+    const char *at = text.data;
+    const bool has_time = text.size == strlen("2026-03-04 09:30:00");
+    if ((text.size != strlen("2026-03-04") && !has_time) || at[4] != '-' || at[7] != '-' ||
+        (has_time && (at[10] != ' ' || at[13] != ':' || at[16] != ':')))
+        return false;
+    *date = (Date){.year = 100 * two_digits(at) + two_digits(at + 2),
+                   .month = two_digits(at + 5),
+                   .day = two_digits(at + 8),
+                   .padded = true};
+    if (has_time) {
+        date->clock = CLOCK_24;
+        date->hour = two_digits(at + 11);
+        date->minute = two_digits(at + 14);
+        date->second = two_digits(at + 17);
+    }
+    return MAX(date->year, MAX(date->month, date->day)) < NO_NUMBER && is_time_of_day(date);
 }
 
 bool date_scan(Slice text, Date *date)
 {
     static const char *const weekdays[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                            "Friday", "Saturday", "Sunday"};
+    if (scan_standard(text, date))
+        return true;
     if (text.size < SHORTEST_DATE || text.size > LONGEST_DATE)
         return false;
     Rest rest = {text.data, text.data + text.size};

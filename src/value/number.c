@@ -166,6 +166,9 @@ bool number_fits_double(const Number *number)
 bool boolean_parse(Slice text, bool *value)
 {
     *value = text.size == strlen("true");
-    return (*value || text.size == strlen("false")) && (text.data[0] | 0x20) == (*value ? 't' : 'f') &&
-           g_ascii_strncasecmp(text.data, *value ? "true" : "false", text.size) == 0;
+    const Slice word = slice_of(*value ? "true" : "false");
+    bool is_same = text.size == word.size;
+    for (size_t i = 0; is_same && i < word.size; i++)
+        is_same = (text.data[i] | 0x20) == word.data[i];
+    return is_same;
 }
