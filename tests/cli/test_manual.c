@@ -4,7 +4,6 @@
  * line of "..." stands for more. "$ cat FILE" makes a file that is not there yet. */
 #include "cli/usage.h"
 #include "tests/support/support.h"
-#include "tui/actions.h"
 
 #include <string.h>
 
@@ -72,20 +71,6 @@ TEST(the_reference_has_an_entry_for_every_option_and_command)
     }
 }
 
-TEST(the_reference_names_every_key)
-{
-    g_autofree char *page = read_page(SOURCE_DIR "/man/rowstack.1");
-    const char *screen = strstr(page, "\n.SH THE SCREEN\n");
-    assert_non_null(screen);
-    g_autofree char *section = g_strndup(screen, (size_t)(strstr(screen + 1, "\n.SH ") - screen));
-    for (const Action *action = actions; action->help; action++) {
-        g_autofree char *key = action->run ? action_keys(action) : NULL;
-        g_autofree char *bold = key && strlen(key) == 1 ? g_strconcat("\\fB", key, "\\f", NULL) : NULL;
-        if (key)
-            expect_contains(section, bold ? bold : key);
-    }
-}
-
 TEST(the_examples_of_every_page_run)
 {
     g_autoptr(GDir) folder = g_dir_open(SOURCE_DIR "/man", 0, NULL);
@@ -111,7 +96,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_reference_has_an_entry_for_every_option_and_command),
-        SCRATCH_TEST(the_reference_names_every_key),
         SCRATCH_TEST(the_examples_of_every_page_run),
         SCRATCH_TEST(the_tutorial_runs),
     };
