@@ -5,7 +5,7 @@
 #include "tui/dialogs/dialogs.h"
 
 /* How long the screen may stand still for work that is usually quicker than that. */
-enum { OPENING_PATIENCE_MS = 25, PREVIEW_PATIENCE_MS = 6, LISTING_PATIENCE_MS = 200 };
+enum { OPENING_PATIENCE_MS = 15, PREVIEW_PATIENCE_MS = 4, LISTING_PATIENCE_MS = 200 };
 
 typedef struct {
     View view;

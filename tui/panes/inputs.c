@@ -165,12 +165,14 @@ static void draw_pane_heading(const Workspace *workspace, Rect *area)
     size_t ready = 0;
     for (size_t i = 0; i < plan->input_count; i++)
         ready += plan_input(plan, i)->state > (stage == STAGE_COUNTING ? INPUT_SAMPLED : INPUT_LISTED);
+    const bool is_busy = ready < plan->input_count;
     g_autoptr(GString) note = g_string_new(NULL);
-    g_string_printf(note, "%s file%s", text_count(plan->input_count).text, text_plural(plan->input_count));
-    if (area->width > ROOMY_TITLE || ready == plan->input_count)
-        g_string_append_printf(note, ", %zu layout%s", plan->layout_count, text_plural(plan->layout_count));
-    if (ready < plan->input_count)
-        g_string_append_printf(note, ", %s %s", text_count(ready).text, stage == STAGE_COUNTING ? "counted" : "opened");
+    if (area->width > ROOMY_TITLE || !is_busy)
+        g_string_printf(note, "%s file%s, %zu layout%s%s", text_count(plan->input_count).text,
+                        text_plural(plan->input_count), plan->layout_count, text_plural(plan->layout_count),
+                        is_busy ? ", " : "");
+    if (is_busy)
+        g_string_append_printf(note, "%s %s", text_count(ready).text, stage == STAGE_COUNTING ? "counted" : "opened");
     draw_heading(area, "1 Inputs", note->str, workspace->focus == PANE_INPUTS);
 }
 

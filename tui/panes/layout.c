@@ -50,7 +50,7 @@ static void draw_large(Workspace *workspace, Rect area)
     const int wanted = MAX(wanted_mapping_height(workspace) + detail_height + 1, area.height * 6 / 10);
     Rect top = rect_take_top(&area, workspace->focus == PANE_PREVIEW ? area.height / 2
                                                                      : MIN(wanted, area.height * 3 / 4));
-    const int side_width = CLAMP(area.width * 3 / 10, 34, 56);
+    const int side_width = CLAMP(area.width * 3 / 10, 37, 56);
     inputs_draw(workspace, rect_take_left(&top, workspace->focus == PANE_INPUTS ? area.width / 2 : side_width));
     draw_divider(&top);
     draw_detail_pane(workspace, rect_take_bottom(&top, detail_height));
