@@ -82,6 +82,13 @@ TEST(options_override_the_recipe)
     expect_file("data/o.csv", NULL);
 }
 
+TEST(runs_a_piped_recipe_in_the_working_folder)
+{
+    put_sales();
+    expect_quiet_output("echo 'inputs: b.csv' | rowstack run - && rowstack run <(echo 'inputs: b.csv')",
+                        HEADER ROW_C HEADER ROW_C);
+}
+
 TEST(a_setting_that_matches_nothing_is_a_warning)
 {
     put_sales();
@@ -117,6 +124,7 @@ int main(void)
         SCRATCH_TEST(gives_the_same_result_wherever_it_is_saved_and_run),
         SCRATCH_TEST(keeps_paths_short_and_relative),
         SCRATCH_TEST(options_override_the_recipe),
+        SCRATCH_TEST(runs_a_piped_recipe_in_the_working_folder),
         SCRATCH_TEST(a_setting_that_matches_nothing_is_a_warning),
         SCRATCH_TEST(by_position_stops_on_a_new_header),
         SCRATCH_TEST(runs_a_recipe_of_version_1),

@@ -34,6 +34,13 @@ TEST(keeps_the_kinds_that_it_set)
     expect_output("rowstack v.yaml --format jsonl", "{\"zip\":\"10115\",\"n\":1}\n");
 }
 
+TEST(a_kind_that_it_set_keeps_the_digits_of_its_last_row)
+{
+    expect_output("(echo kg; seq -f %.1f 100000; echo 123456789.1234) >a.csv; printf 'inputs: a.csv\\ntype: kg=decimal' >v.yaml;"
+                  " rowstack v.yaml -o o.db::t && rowstack o.db | tail -1",
+                  "123456789.1234\n");
+}
+
 TEST(does_not_read_what_its_recipe_wrote)
 {
     put_file("a.csv", HEADER ROW_A);
@@ -58,6 +65,9 @@ TEST(its_warnings_and_refusals_are_heard)
     const Ran *ran = expect_output("rowstack warns.yaml -o o.csv", "");
     expect_contains(ran->err, "item");
     expect_contains(ran->err, "a.csv:3");
+    put_file("long.yaml", "inputs: [long.csv]\n");
+    ran = expect_output("(echo sku,qty; seq -f K%g,1 100000; echo Total,100000) >long.csv; rowstack long.yaml -o l.csv", "");
+    expect_contains(ran->err, "long.csv:100002");
     put_file("strict.yaml", "inputs: [a.csv, b.csv]\non-mismatch: error\n");
     expect_refusal("rowstack strict.yaml --on-mismatch ignore", "strict.yaml");
     put_file("asks.yaml", "inputs: [a.csv, b.csv]\nby: position\n");
@@ -99,6 +109,7 @@ int main(void)
         SCRATCH_TEST(gives_its_result_under_its_own_name),
         SCRATCH_TEST(equals_the_file_that_it_would_write),
         SCRATCH_TEST(keeps_the_kinds_that_it_set),
+        SCRATCH_TEST(a_kind_that_it_set_keeps_the_digits_of_its_last_row),
         SCRATCH_TEST(does_not_read_what_its_recipe_wrote),
         SCRATCH_TEST(its_bad_rows_stop_the_run_or_are_set_aside),
         SCRATCH_TEST(its_warnings_and_refusals_are_heard),
