@@ -72,6 +72,15 @@ TEST(a_weak_likeness_needs_the_same_place)
     expect_suggestions("", "id,n,gender\n1,2,F\n", "genders,id,n\nM,3,4\n", NULL);
 }
 
+TEST(renames_are_found_among_columns_that_are_really_new)
+{
+    expect_suggestions("Depot_Area>Depot/Area Last_Check>Last Check Lat>Latitude Long_>Longitude ",
+                       "Depot/Area,Last Check,Stock,Latitude,Longitude\nEly,1/22/2026 17:00,4,52.39,0.26\n",
+                       "Code,Depot_Area,Last_Check,Lat,Long_,Stock,Stock_Rate\n"
+                       "7,Bath,2026-03-23 09:00,51.38,-2.36,9,0.5\n",
+                       NULL);
+}
+
 TEST(names_of_marks_alone_or_many_words_do_no_harm)
 {
     expect_suggestions("", "id,--,?\n1,a,b\n", "id,__,??\n2,c,d\n", NULL);
@@ -152,6 +161,7 @@ int main(void)
         SCRATCH_TEST(the_closer_name_wins),
         SCRATCH_TEST(values_can_forbid_a_merge),
         SCRATCH_TEST(a_weak_likeness_needs_the_same_place),
+        SCRATCH_TEST(renames_are_found_among_columns_that_are_really_new),
         SCRATCH_TEST(names_of_marks_alone_or_many_words_do_no_harm),
         SCRATCH_TEST(one_slip_is_found_among_two_thousand_columns),
         SCRATCH_TEST(labelled_pairs_are_judged_well),
