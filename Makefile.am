@@ -22,7 +22,7 @@ TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export G_SLICE=always-malloc;
 
 EXTRA_PROGRAMS =
-EXTRA_DIST = dev
+EXTRA_DIST = dev .clang-format .clang-tidy README.md docs/architecture.md
 CLEANFILES =
 dist_man_MANS =
 nobase_dist_pkgdata_DATA =

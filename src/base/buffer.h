@@ -56,7 +56,7 @@ static inline char *buffer_reserve(Buffer *buffer, size_t extra)
 static inline void buffer_append(Buffer *buffer, Slice bytes)
 {
     char *end = buffer_reserve(buffer, bytes.size);
-    if (bytes.size > 0)
+    if (bytes.data)
         memcpy(end, bytes.data, bytes.size);
     buffer->size += bytes.size;
 }

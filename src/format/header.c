@@ -176,7 +176,7 @@ static size_t header_after_gap(const Head *head)
         if (head->lines[at].after_gap)
             return !looks_like_data(head, at) && heads_values(head, at) &&
                            strcmp(cell(head->lines, 0), cell(&head->lines[at], 0)) != 0 &&
-                           (head->width > 1 || strchr(cell(head->lines, 0), ' '))
+                           (head->width > 1 || at == 1 || strchr(cell(head->lines, 0), ' '))
                        ? at
                        : 0;
     }

@@ -2,6 +2,8 @@
 
 #include "survey/lookout.h"
 
+#include <math.h>
+
 void findings_observe(const Input *input, const uint8_t *watches, const Batch *batch, Facts *facts)
 {
     const DateOrder told = (DateOrder)recipe_choice(input->settings, OPT_DATE_ORDER);
@@ -40,14 +42,38 @@ static bool says_total(Slice text)
     return false;
 }
 
-static bool looks_like_totals(const Batch *batch, size_t row)
+static bool value_of(const Batch *batch, size_t row, size_t column, double *value)
+{
+    const Slice text = batch_text(batch, batch_row(batch, row)[column]);
+    Number number;
+    g_auto(Buffer) plain = {0};
+    if (!number_parse(text, MARK_POINT, &number) && !number_parse(text, MARK_COMMA, &number))
+        return false;
+    number_write(&number, MARK_POINT, &plain);
+    buffer_append_byte(&plain, '\0');
+    *value = g_ascii_strtod(plain.data, NULL);
+    return true;
+}
+
+/* For totals with no label. Only a table that fits one batch is added up. */
+static bool sums_rows_above(const Batch *batch, size_t row, size_t column)
+{
+    double total = 0, sum = 0, value = 0;
+    if (row < 2 || !value_of(batch, row, column, &total) || total == 0)
+        return false;
+    for (size_t above = 0; above < row; above++)
+        sum += value_of(batch, above, column, &value) ? value : 0;
+    return fabs(sum - total) < 1e-9 * fabs(total);
+}
+
+static bool looks_like_totals(const Batch *batch, size_t row, bool is_whole)
 {
     const Cell *cells = batch_row(batch, row);
     size_t label = 0;
     while (label + 1 < batch->width && cell_size(cells[label]) == 0)
         label++;
     if (!says_total(batch_text(batch, cells[label])))
-        return false;
+        return is_whole && label > 0 && cell_size(batch_row(batch, 0)[0]) > 0 && sums_rows_above(batch, row, label);
     Facts rest = {0};
     for (size_t column = label + 1; column < batch->width; column++)
         facts_observe_value(&rest, batch_text(batch, cells[column]), 1, ORDER_UNKNOWN);
@@ -77,8 +103,10 @@ void findings_add(Input *learning, const uint8_t *watches, const Batch *batch, s
     }
     learning->bad_rows += bad_rows;
     if (batch->rows > 0 && learning->location->format->laid_out)
-        learning->totals_line =
-            learning->rows > 1 && looks_like_totals(batch, batch->rows - 1) ? batch->lines[batch->rows - 1] : 0;
+        learning->totals_line = learning->rows > 1 && looks_like_totals(batch, batch->rows - 1,
+                                                                        batch->is_last && learning->rows == batch->rows)
+                                    ? batch->lines[batch->rows - 1]
+                                    : 0;
 
     for (size_t column = 0; watches && column < learning->width; column++) {
         if (watches[column] >= WATCH_VALUES || facts[column].seen) {

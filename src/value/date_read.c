@@ -221,7 +221,7 @@ static inline bool take_time(Rest *rest, Date *date)
 static inline int two_digits(const char *text)
 {
     const unsigned tens = (unsigned char)text[0] - (unsigned)'0', units = (unsigned char)text[1] - (unsigned)'0';
-    return (tens < 10) & (units < 10) ? (int)(10 * tens + units) : NO_NUMBER;
+    return MAX(tens, units) < 10 ? (int)(10 * tens + units) : NO_NUMBER;
 }
 
 /* The standard spelling has its parts at fixed places, and is by far the commonest. */

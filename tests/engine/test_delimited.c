@@ -29,6 +29,7 @@ TEST(titles_are_skipped_only_where_they_cannot_be_data)
                  {"name\nSmith, Jo\nLee, Al\n", NULL, "", NULL, "--header-row"},
                  {"Account,17\n\n" PLAIN, NULL, "", NULL, "--header-row"},
                  {"Account,17\n\n" PLAIN, NULL, "--header-row 3", PLAIN},
+                 {"Report\n\nid\n1\n", NULL, "", NULL, "--header-row"},
                  {",name\nx,Ann\n", NULL, "", "column_1,name\nx,Ann\n"},
                  {"a,b\n1,2,3\n4,5,6\n", NULL, "", NULL, "a.csv:2: this row has 3 values"},
                  {"K7,4\nM2,9\n", NULL, "", "K7,4\nM2,9\n", "--no-header"},
@@ -50,7 +51,8 @@ TEST(units_and_totals_are_kept_with_a_warning)
         {"sku,qty\n,pcs\nK7,4\n", NULL, "--skip-rows 1", PLAIN},
         {PLAIN "...\nTotal,9\n", NULL, "", PLAIN "...\nTotal,9\n", "a.csv:40002: the last row looks like totals"},
         {PLAIN "...\nTotal,9\n\nprinted, by, hand\nend\n", NULL, "--skip-footer 3", PLAIN "...\n"},
-        {PLAIN, NULL, "--skip-footer 5", "sku,qty\n"});
+        {PLAIN "M2,1.5\n,5.5\n", NULL, "", PLAIN "M2,1.5\n,5.5\n", "a.csv:4: the last row looks like totals"},
+        {PLAIN "M2,1.5\n,7\n", NULL, "", PLAIN "M2,1.5\n,7\n"}, {PLAIN, NULL, "--skip-footer 5", "sku,qty\n"});
 }
 
 TEST(columns_get_names_of_their_own)
