@@ -13,7 +13,7 @@ from itertools import groupby
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
-COLUMNS, ROWS = 116, 32
+COLUMNS, ROWS = 120, 36
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 18, 12
 TEXT, BACKGROUND = "#d8dee4", "#16191d"
 # Keys, and what to wait for after them.

@@ -124,8 +124,8 @@ static void move_columns(Workspace *workspace, bool down)
     const bool has_marks = g_hash_table_size(grid->marks) > 0;
     g_hash_table_remove_all(grid->marks);
     for (size_t from = 0; from < plan->width; from++) {
-        const size_t to = marked[from] ? plan_find_column(grid->plan, plan->columns[down ? from + 1 : from - 1].name)
-                                       : PLAN_NONE;
+        const size_t to =
+            marked[from] ? plan_find_column(grid->plan, plan->columns[down ? from + 1 : from - 1].name) : PLAN_NONE;
         if (has_marks && to != PLAN_NONE)
             grid_toggle_mark(grid, to);
         if (from == column)
@@ -203,7 +203,8 @@ static void accept(Workspace *workspace)
 static void accept_all(Workspace *workspace)
 {
     const Plan *plan = workspace->grid.plan;
-    if (workspace_commit(workspace, plan->suggestions->len > 0 ? edit_accept_suggestions(plan) : edit_accept_gaps(plan)))
+    if (workspace_commit(workspace,
+                         plan->suggestions->len > 0 ? edit_accept_suggestions(plan) : edit_accept_gaps(plan)))
         grid_go_to_first_check(&workspace->grid);
 }
 
@@ -285,7 +286,7 @@ const Action actions[] = {
     {'t', ON_COLUMN, "kind", "set the column's kind (type)", kind_picker_open},
     {'i', ON_COLUMN, "detail", "inspect the column: rows, empty, missing, commonest values", detail_open},
     {'/', IN_COLUMNS, "find", "find: narrow the columns by name", search_open},
-    {'f', IN_COLUMNS, "differences", "show only the columns that differ, or all", fold},
+    {'f', IN_COLUMNS, "fold", "show only the columns that differ, or all", fold},
 
     {'b', ON_STACK, "match by", "reset the match, by name or by position", match_picker_open, "The union"},
     {'c', ON_STACK, "all/common", "keep all columns, or those common to every input", toggle_common},
@@ -348,7 +349,8 @@ void action_run(const Action *action, Workspace *workspace)
         app_say(workspace->app, STYLE_WARN, "Nothing is open yet: o opens files.");
     else if (action->flags & NEEDS_COLUMN && grid_column(&workspace->grid) == PLAN_NONE)
         app_say(workspace->app, STYLE_WARN, "That needs a column: put the cursor on one in the mapping.");
-    else if (action->flags & NEEDS_INPUT && workspace->document->stage == STAGE_LISTING && !(action->flags & IN_MAPPING))
+    else if (action->flags & NEEDS_INPUT && workspace->document->stage == STAGE_LISTING &&
+             !(action->flags & IN_MAPPING))
         app_say(workspace->app, STYLE_WARN, "The inputs are still being listed; try again in a moment.");
     else
         action->run(workspace);

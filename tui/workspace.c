@@ -64,7 +64,9 @@ bool workspace_is_settled(const Workspace *workspace)
 static bool apply(Workspace *workspace, const Recipe *recipe, const char *step)
 {
     const bool has_changed = document_apply(workspace->document, recipe, step);
-    be_patient(workspace, workspace->document->stage == STAGE_LISTING ? LISTING_PATIENCE_MS : PREVIEW_PATIENCE_MS);
+    const bool is_listing = workspace->document->stage == STAGE_LISTING;
+    be_patient(workspace, is_listing ? OPENING_PATIENCE_MS : PREVIEW_PATIENCE_MS);
+    workspace->listing_due = is_listing ? g_get_monotonic_time() + LISTING_PATIENCE_MS * G_TIME_SPAN_MILLISECOND : 0;
     workspace->owes_pairing |= has_changed && !workspace->shows_pairing;
     workspace_catch_up(workspace);
     return has_changed;
@@ -138,6 +140,8 @@ void workspace_update(Workspace *workspace)
     workspace_catch_up(workspace);
     const Document *document = workspace->document;
     const bool has_headers = document->stage > STAGE_SAMPLING;
+    if (document->stage == STAGE_LISTING)
+        app_hold_until(workspace->app, workspace->listing_due);
     if (!has_headers || workspace->preview.samples.sampling)
         app_hold_until(workspace->app, workspace->patient_until);
     if (has_headers && workspace->owes_pairing && !document->trial) {
@@ -153,7 +157,7 @@ static void add_keys(const Workspace *workspace, const char *keys, Footer *foote
         const Action *action = action_find((gunichar)*keys, workspace->focus);
         if (*keys == 'J')
             footer_keys(footer, "J/K", action->label);
-        else
+        else if (*keys != 'z' || !workspace->is_zoomed)
             footer_key(footer, action->key, action->label);
     }
 }
@@ -161,9 +165,12 @@ static void add_keys(const Workspace *workspace, const char *keys, Footer *foote
 void workspace_footer(Workspace *workspace, Footer *footer)
 {
     const Grid *grid = &workspace->grid;
+    if (workspace->is_zoomed)
+        footer_key(footer, 'z', "unzoom");
     if (workspace->focus == PANE_MAPPING && (grid->plan->input_count > 0 || grid->lines->len > 0)) {
         add_keys(workspace, mapping_hint(workspace, footer), footer);
-        add_keys(workspace, grid_is_folded(grid) ? "wfs/u" : "swu", footer);
+        add_keys(workspace, grid_is_folded(grid) || grid->lines->len > (guint)workspace->mapping.page ? "wsf/u" : "swu",
+                 footer);
         add_keys(workspace, "\tbDS:q?", footer);
     } else if (grid->plan->input_count == 0) {
         add_keys(workspace, workspace->document->current > 0 ? "ouL4q?" : "oL4q?", footer);

@@ -54,8 +54,9 @@ static double time_key(Terminal *terminal, const char *key, const char *answer)
 /* Moves, edits and undoes for as long as the inputs are scanned. */
 static GArray *time_keys(Terminal *terminal)
 {
-    static const char *const steps[][2] = {{"3", "━ 3 Preview"}, {"2", "━ 2 Mapping"}, {"s", "Source column"},
-                                           {ENTER, "Tag rows"},  {"?", "Check and settle"}, {"q", "2 Mapping"}, {"u", "Undone"}};
+    static const char *const steps[][2] = {{"3", "━ 3 Preview"}, {"2", "━ 2 Mapping"},      {"s", "Source column"},
+                                           {ENTER, "Tag rows"},  {"?", "Check and settle"}, {"q", "2 Mapping"},
+                                           {"u", "Undone"}};
     GArray *times = g_array_new(false, false, sizeof(double));
     do {
         for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {

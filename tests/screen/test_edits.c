@@ -140,7 +140,8 @@ TEST(edits_do_what_they_say_and_leave_no_error)
                          below(random, plan->column_count), below(random, group_count(plan))};
             move.own = below(random, plan_input(plan, group_first_input(plan, move.group))->width);
             move.down = g_rand_boolean(random);
-            g_strlcpy(move.name, g_rand_boolean(random) ? names[below(random, G_N_ELEMENTS(names))] : "new", sizeof move.name);
+            g_strlcpy(move.name, g_rand_boolean(random) ? names[below(random, G_N_ELEMENTS(names))] : "new",
+                      sizeof move.name);
             g_auto(Edit) edit = edit_of(plan, &move);
             if (!edit.recipe)
                 continue;

@@ -28,7 +28,8 @@ TEST(tables_and_sheets_are_browsed)
 {
     put_samples();
     expect_quiet_output("rowstack jan.csv -o shop.db::first && rowstack feb.csv -o shop.db::second && "
-                        "rowstack mar.csv -o book.xlsx::March", "");
+                        "rowstack mar.csv -o book.xlsx::March",
+                        "");
     g_autoptr(Terminal) terminal = start_until("rowstack", "shop.db");
     terminal_step(terminal, "shop" ENTER, "second table");
     terminal_step(terminal, "sec" ENTER, "2001 West");
@@ -73,6 +74,16 @@ TEST(one_encoding_cures_every_file_with_that_problem)
     terminal_expect(terminal, "Zürich");
     terminal_step(terminal, ENTER, "all checked");
     expect_written(terminal, "city\nZürich\nKöln\nGenève\n");
+}
+
+TEST(an_unclear_date_order_is_asked_for)
+{
+    put_file("a.csv", "n,day\n1,2026-01-31\n");
+    put_file("b.csv", "n,day\n2,03/04/2026\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack a.csv b.csv", "y say how to read it");
+    terminal_step(terminal, "y", "How to read b.csv");
+    terminal_step(terminal, "d", "B 2 2026-04-03");
+    expect_written(terminal, "n,day\n1,2026-01-31\n2,2026-04-03\n");
 }
 
 TEST(a_bad_row_far_down_is_found_and_set_aside)
@@ -161,6 +172,7 @@ int main(void)
         SCRATCH_TEST(inputs_of_a_folder_are_reordered_and_left_out),
         SCRATCH_TEST(decisions_for_one_input_survive_opening_a_file_elsewhere),
         SCRATCH_TEST(one_encoding_cures_every_file_with_that_problem),
+        SCRATCH_TEST(an_unclear_date_order_is_asked_for),
         SCRATCH_TEST(a_bad_row_far_down_is_found_and_set_aside),
         SCRATCH_TEST(a_missing_file_and_a_misspelt_option_are_fixed_in_place),
         SCRATCH_TEST(one_input_gets_a_date_range_and_columns),

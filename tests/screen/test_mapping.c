@@ -13,7 +13,7 @@ TEST(the_first_screen_opens_on_the_first_problem)
                               "       OUTPUT    KIND  A jan.csv          B feb.csv          C mar.csv \n"
                               "     1 order_id  int   1 order_id         1 order_id         2 order_id \n"
                               " ?   2 region    text  2 region           --                 4 region \n"
-                              " ? ▲▼6 regoin    text  --                 2 regoin           -- \n"
+                              " ? ▲▼ 6 regoin    text  --                 2 regoin           -- \n"
                               "     3 zip       code  3 zip              3 zip              3 zip \n"
                               "     4 amount    dec   4 amount           4 amount           1 amount \n"
                               " !   5 channel   text  5 channel          5 channel          -- add missing \n"
@@ -109,12 +109,12 @@ TEST(the_mouse_clicks_cells_arrows_and_keys)
     terminal_click_on(terminal, "y merge");
     terminal_expect(terminal, "9 rows × 5 cols");
     terminal_click_on(terminal, "zip code");
-    terminal_expect(terminal, "▲▼3 zip");
+    terminal_expect(terminal, "▲▼ 3 zip");
     terminal_click_on(terminal, "▲");
     terminal_expect(terminal, "order_id zip region");
     terminal_click_on(terminal, "120.50");
     terminal_expect(terminal, "━━ 3 Preview");
-    terminal_expect(terminal, "▲▼4 amount");
+    terminal_expect(terminal, "▲▼ 4 amount");
 }
 
 TEST(the_union_keeps_common_columns_and_drops_duplicates)

@@ -11,14 +11,15 @@ enum { DEFAULT_KEYS = 3000, KEYS_PER_START = 500, FOLDER_DEPTH = 60 };
 /* The keys write files wherever they point, so none may make a path absolute: a slash is erased at once, and the caret
  * goes back to the end. */
 static const char *const special_keys[] = {
-    ENTER, ENTER, ENTER,     ENTER,      ESCAPE,  ESCAPE,    ESCAPE, ESCAPE, ESCAPE,        TAB,       TAB, BACK_TAB, UP,
-    DOWN,  DOWN,  BACKSPACE, LEFT "\033[4~", RIGHT, PAGE_UP, PAGE_DOWN, "é",    "東",   "/" BACKSPACE, "\033[M`0*", "\033[Ma0.",
+    ENTER,   ENTER,     ENTER,    ENTER, ESCAPE,        ESCAPE,      ESCAPE,      ESCAPE,         ESCAPE,
+    TAB,     TAB,       BACK_TAB, UP,    DOWN,          DOWN,        BACKSPACE,   LEFT "\033[4~", RIGHT,
+    PAGE_UP, PAGE_DOWN, "é",      "東",  "/" BACKSPACE, "\033[M`0*", "\033[Ma0.",
 };
 static const char letters[] = "hjjjklllgG0$1223z4fnnnNJJKK  yyYmxrdtibpc!DaasoeFRwWuuUSL:?vX,.*=#";
 
 static const char *const starts[] = {
-    "jan.csv feb.csv mar.csv", "many", "jan.csv apr.csv odd --by position", "odd view.yaml gone.csv", "",
-    "many odd --distinct --source file --map '#1=key' --accept-suggestions",
+    "jan.csv feb.csv mar.csv", "many", "jan.csv apr.csv odd --by position",
+    "odd view.yaml gone.csv",  "",     "many odd --distinct --source file --map '#1=key' --accept-suggestions",
 };
 
 static unsigned number_from(const char *variable, unsigned otherwise)
@@ -69,9 +70,10 @@ static void play(unsigned number, unsigned keys, GRand *random)
 {
     enter_playground(number);
     // It starts again whenever the keys happen to quit it.
-    g_autofree char *line = g_strdup_printf(
-        "env G_DEBUG=fatal-criticals TMPDIR=\"$PWD\" PATH=\"$PWD/.bin:$PATH\" bash -c "
-        "\"while rowstack %s; do [ -e .stop ] && exit 0; done; exit 1\"", starts[number % G_N_ELEMENTS(starts)]);
+    g_autofree char *line =
+        g_strdup_printf("env G_DEBUG=fatal-criticals TMPDIR=\"$PWD\" PATH=\"$PWD/.bin:$PATH\" bash -c "
+                        "\"while rowstack %s; do [ -e .stop ] && exit 0; done; exit 1\"",
+                        starts[number % G_N_ELEMENTS(starts)]);
     g_autoptr(Terminal) terminal = start_until(line, "━━");
     for (unsigned i = 0; i < keys && !terminal_has_ended(terminal); i++) {
         act_at_random(terminal, random);
@@ -90,7 +92,8 @@ static void play(unsigned number, unsigned keys, GRand *random)
 
 TEST(random_keys_and_resizes_do_no_harm)
 {
-    const unsigned count = number_from("ROWSTACK_TEST_KEYS", DEFAULT_KEYS), first = number_from("ROWSTACK_TEST_SEED", 0);
+    const unsigned count = number_from("ROWSTACK_TEST_KEYS", DEFAULT_KEYS),
+                   first = number_from("ROWSTACK_TEST_SEED", 0);
     for (unsigned done = 0, seed = first; done < count; done += KEYS_PER_START, seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         print_message("seed %u\n", seed);

@@ -42,7 +42,8 @@ static void expect_same_rows(Setting first, Setting second, const char *options)
 {
     g_autoptr(GString) rows = g_string_new("id,key,day,note\n");
     for (int i = 0; i < ROWS; i++)
-        g_string_append_printf(rows, "%d,%d,2026-0%d-01,\"two\nlines\"\n", i, i / 37, i < 300 || i > ROWS - 300 ? 2 : 1);
+        g_string_append_printf(rows, "%d,%d,2026-0%d-01,\"two\nlines\"\n", i, i / 37,
+                               i < 300 || i > ROWS - 300 ? 2 : 1);
     put_file("a.csv", rows->str);
     put_file("none.csv", "id,key,day,note\n");
     expect_quiet_output("sed '2,$s/^[0-9][0-9]*,[0-9]*/&1/' a.csv | rowstack - -o b.csv.gz", "");

@@ -51,7 +51,7 @@ TEST(the_layout_follows_the_size)
     terminal_resize(terminal, 2, 2);
     terminal_type(terminal, "y");
     terminal_resize(terminal, 44, 12);
-    terminal_expect(terminal, "~ ▲▼2 region");
+    terminal_expect(terminal, "~ ▲▼ 2 region");
     terminal_expect_gone(terminal, "Preview");
     terminal_step(terminal, TAB, "3 Preview");
 }
@@ -68,7 +68,8 @@ TEST(wide_characters_line_up)
 
 TEST(control_characters_never_reach_the_terminal)
 {
-    put_file("a\033[5m.csv", "x\033]0;title\a,y\n\033[5mblink,\xc2\x9b" "5m\xe2\x80\xae\n");
+    put_file("a\033[5m.csv", "x\033]0;title\a,y\n\033[5mblink,\xc2\x9b"
+                             "5m\xe2\x80\xae\n");
     g_autoptr(Terminal) terminal = terminal_start(120, 36, "rowstack .");
     terminal_expect(terminal, "␛[5mblink (1)");
     terminal_step(terminal, "S", "Command line");

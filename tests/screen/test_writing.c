@@ -65,7 +65,8 @@ TEST(an_earlier_output_does_not_become_an_input_of_the_next)
     put_file("a.csv", "x\n1\n");
     g_autoptr(Terminal) terminal = start_until("rowstack .", "all checked");
     terminal_step(terminal, "wfirst.csv" ENTER, "Wrote first.csv");
-    terminal_type(terminal, ENTER);
+    terminal_step(terminal, ENTER "w", "first.csv exists");
+    escape_from(terminal, "Write to");
     expect_written(terminal, "x\n1\n");
 }
 
@@ -105,7 +106,8 @@ TEST(saving_asks_before_it_overwrites)
 
 TEST(a_period_saves_writes_and_schedules_one_job)
 {
-    put_file("bin/crontab", "#!/bin/sh\nif [ \"$1\" = -l ]; then cat \"$HOME/table\"; else cat \"$1\" > \"$HOME/table\"; fi\n");
+    put_file("bin/crontab",
+             "#!/bin/sh\nif [ \"$1\" = -l ]; then cat \"$HOME/table\"; else cat \"$1\" > \"$HOME/table\"; fi\n");
     expect_quiet_output("chmod +x bin/crontab; touch \"$HOME/table\"", "");
     put_file("in/a.csv", "x\n1\n");
     g_autoptr(Terminal) terminal = start_until("env PATH=\"$PWD/bin:$PATH\" rowstack in", "all checked");

@@ -23,7 +23,8 @@ typedef struct Terminal Terminal;
 #define CONTROL_U "\025"
 #define CONTROL_Z "\032"
 
-/* Runs `exec LINE` in bash, on a colour terminal in a UTF-8 locale: "rowstack a.csv", or "env NO_COLOR=1 rowstack a.csv". */
+/* Runs `exec LINE` in bash, on a colour terminal in a UTF-8 locale: "rowstack a.csv", or "env NO_COLOR=1 rowstack
+ * a.csv". */
 Terminal *terminal_start(int columns, int rows, const char *line);
 /* Ends the program if it still runs. */
 void terminal_free(Terminal *terminal);

@@ -20,7 +20,7 @@ typedef struct {
     Line path;
     Listing listing;
     GArray *offers;
-    bool is_stale; /* the offers are not yet those of the path */
+    bool is_stale;  /* the offers are not yet those of the path */
     size_t matches; /* tables that the path as typed stands for */
     GPtrArray *marked;
     size_t cursor, top;
@@ -153,8 +153,11 @@ static char *describe_typed(const Browser *browser)
 
 static void draw_offer(const Browser *browser, size_t index, Pen pen)
 {
-    static const Style styles[] = {[ENTRY_FOLDER] = STYLE_ACCENT | STYLE_BOLD, [ENTRY_WORKBOOK] = STYLE_GOOD,
-                                   [ENTRY_DATABASE] = STYLE_GOOD, [ENTRY_VIEW] = STYLE_ADDED, [ENTRY_OTHER] = STYLE_DIM};
+    static const Style styles[] = {[ENTRY_FOLDER] = STYLE_ACCENT | STYLE_BOLD,
+                                   [ENTRY_WORKBOOK] = STYLE_GOOD,
+                                   [ENTRY_DATABASE] = STYLE_GOOD,
+                                   [ENTRY_VIEW] = STYLE_ADDED,
+                                   [ENTRY_OTHER] = STYLE_DIM};
     const Offer *offer = &g_array_index(browser->offers, Offer, index);
     const Entry *entry = offer->entry;
     const bool is_current = index == browser->cursor;
@@ -163,7 +166,10 @@ static void draw_offer(const Browser *browser, size_t index, Pen pen)
     hotspot_add((Rect){pen.x, pen.y, pen_room(&pen), 1}, (Key){.target = TARGET_OFFER, .row = index});
     pen_cell(&pen, 2, ALIGN_LEFT, STYLE_ADDED, find_mark(browser, offer, NULL) ? glyph(GLYPH_BULLET) : "");
     pen_cell(&pen, 2, ALIGN_LEFT, style, is_current ? glyph(GLYPH_POINTER) : "");
-    pen_cell(&pen, MAX(pen_room(&pen) - NOTE_WIDTH, 10), ALIGN_LEFT, style, entry ? entry->name : typed ? typed : "../");
+    pen_cell(&pen, MAX(pen_room(&pen) - NOTE_WIDTH, 10), ALIGN_LEFT, style,
+             entry   ? entry->name
+             : typed ? typed
+                     : "../");
     pen_cell(&pen, NOTE_WIDTH, ALIGN_RIGHT, is_current ? style : STYLE_DIM, entry ? entry->note : "");
 }
 
@@ -194,14 +200,20 @@ static void browser_footer(View *view, Footer *footer)
     else if (kind == ENTRY_VIEW && !browser->field)
         footer_hint(footer, STYLE_PLAIN, "A recipe: as an input it gives its finished result.");
     else
-        footer_hint(footer, STYLE_PLAIN, browser->field ? "Pick what is there, or type a new name."
-                                                        : "Type a name, a pattern such as *.csv, or postgresql://host/db::");
+        footer_hint(footer, STYLE_PLAIN,
+                    browser->field ? "Pick what is there, or type a new name."
+                                   : "Type a name, a pattern such as *.csv, or postgresql://host/db::");
     footer_key(footer, PRESS_ENTER,
-               browser->marked->len ? "open the marked" : goes_inside ? "go there" : browser->field ? "choose" : "open");
+               browser->marked->len ? "open the marked"
+               : goes_inside        ? "go there"
+               : browser->field     ? "choose"
+                                    : "open");
     if (!browser->field)
         footer_key(footer, ' ', "mark several");
     footer_key(footer, PRESS_TAB,
-               kind == ENTRY_WORKBOOK ? "its sheets" : kind == ENTRY_VIEW && !browser->field ? "edit it" : "complete");
+               kind == ENTRY_WORKBOOK                  ? "its sheets"
+               : kind == ENTRY_VIEW && !browser->field ? "edit it"
+                                                       : "complete");
     footer_keys(footer, "Up/Down", "move");
     footer_key(footer, PRESS_ESCAPE, "back");
 }
@@ -279,7 +291,8 @@ static bool browser_key(View *view, Key key)
         choose(browser, offer);
     else if (offer && (key.code == PRESS_TAB || (key.code == PRESS_RIGHT && is_at_end)))
         complete(browser, offer);
-    else if (!*leaf_of(browser) && is_at_end && (key.code == PRESS_LEFT || (key.code == PRESS_BACKSPACE && !*line_text(&browser->path))))
+    else if (!*leaf_of(browser) && is_at_end &&
+             (key.code == PRESS_LEFT || (key.code == PRESS_BACKSPACE && !*line_text(&browser->path))))
         go_up(browser);
     else if (key.code == ' ' && marks(browser))
         toggle_mark(browser, offer);

@@ -110,8 +110,9 @@ void fill_dialog_open(Workspace *workspace)
     add_fill_fields(fill, plan, column);
     g_autofree char *title = inputs_title(plan, lacking);
     g_autofree char *rows = inputs_rows(plan, lacking);
-    fill->dialog.form.introduction = g_strdup_printf("%s %s no \"%s\". What should %s %s hold?", title,
-                                                     count == 1 ? "has" : "have", name, count == 1 ? "its" : "their", rows);
+    fill->dialog.form.introduction =
+        g_strdup_printf("%s %s no \"%s\". What should %s %s hold?", title, count == 1 ? "has" : "have", name,
+                        count == 1 ? "its" : "their", rows);
     census_request(&workspace->census, plan, workspace->revision, column);
     form_open(&fill->dialog.form, workspace->app, &ops, "Add missing data: %s", name);
 }
@@ -224,7 +225,6 @@ void option_dialog_open(Workspace *workspace, OptionId option)
     const Setting *current = option_repeats(option) ? NULL : recipe_find(plan->recipe, option);
     g_autofree char *argument = current ? setting_argument(current) : NULL;
     g_autofree char *choices = about->choices ? g_strjoinv(", ", (char **)about->choices) : NULL;
-    g_autofree char *title =
-        g_strdup_printf("--%s%s%s", about->name, choices ? ": " : "", choices ? choices : "");
+    g_autofree char *title = g_strdup_printf("--%s%s%s", about->name, choices ? ": " : "", choices ? choices : "");
     prompt_open((Prompt){{.workspace = workspace}, option_edit, option}, title, about->argument, argument, about->help);
 }

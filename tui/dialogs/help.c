@@ -6,7 +6,7 @@
 #include "tui/kit/page.h"
 #include "tui/kit/picker.h"
 
-enum { COMMAND_WIDTH = 76 };
+enum { COMMAND_WIDTH = 76, FEW_CELLS = 500, MANY_CELLS = 10000 };
 
 static void add_signs(Page *page)
 {
@@ -25,7 +25,7 @@ static void add_signs(Page *page)
 void help_open(Workspace *workspace)
 {
     Page *page = page_open(workspace->app, "Help",
-                           "Output columns run down and inputs across. Nothing is written until you press w.");
+                           "Output columns run down, inputs across. Nothing is written until you press w.");
     for (const Action *action = actions; action->help; action++) {
         g_autofree char *keys = action_keys(action);
         if (action->heading)
@@ -52,8 +52,7 @@ static bool is_for_palette(OptionId option)
 
 void palette_open(Workspace *workspace)
 {
-    Picker *picker = picker_open(workspace->app, "Commands",
-                                 "Every command, then every option of the command line. An empty value unsets one.",
+    Picker *picker = picker_open(workspace->app, "Commands", "Every command, and every option of the command line.",
                                  command_picked, workspace);
     picker_allow_search(picker);
     for (size_t i = 0; actions[i].help; i++)
@@ -70,12 +69,18 @@ void equivalents_open(Workspace *workspace)
 {
     const Plan *plan = workspace->grid.plan;
     Page *page = page_open(workspace->app, "The same stack, elsewhere",
-                           "Hold Shift to select text with the mouse. rowstack sql prints the SQL of a recipe.");
+                           "Hold Shift to select with the mouse. rowstack sql prints any dialect.");
     g_autofree char *command = recipe_command_line(plan->recipe, COMMAND_WIDTH);
     page_add_heading(page, "Command line");
     page_add(page, STYLE_ACCENT, slice_of(command));
+    if (plan->input_count * plan->column_count > MANY_CELLS) {
+        page_add_heading(page, "SQL");
+        page_add(page, STYLE_DIM, slice_of("It is too long to read here: put \"sql\" after \"rowstack\" to print it."));
+        return;
+    }
     const char *const *dialects = option_get(OPT_DIALECT)->choices;
-    for (int dialect = 0; dialects[dialect]; dialect++) {
+    const bool is_small = plan->input_count * plan->column_count <= FEW_CELLS;
+    for (int dialect = 0; dialects[dialect] && (dialect == 0 || is_small); dialect++) {
         g_autoptr(Problems) problems = problems_new();
         g_autofree char *heading = g_strconcat("SQL for ", dialects[dialect], NULL);
         g_autofree char *sql = sql_of_plan(plan, (SqlDialect)dialect, problems);

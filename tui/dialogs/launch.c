@@ -33,7 +33,7 @@ struct LaunchView {
     Workspace *workspace;
     Starter *starter; /* NULL once it has run */
     int64_t patient_until;
-    char *target; /* NULL if nothing is written */
+    char *target;       /* NULL if nothing is written */
     GString *news;      /* about the recipe and the schedule, a line each */
     Problems *problems; /* from starting */
     JobId id;
@@ -163,7 +163,9 @@ static char *describe_tally(const Tally *tally)
     const struct {
         uint64_t count;
         const char *what;
-    } losses[] = {{tally->duplicates, "duplicate"}, {tally->filtered, "filtered out"}, {tally->rejected, "rejected"},
+    } losses[] = {{tally->duplicates, "duplicate"},
+                  {tally->filtered, "filtered out"},
+                  {tally->rejected, "rejected"},
                   {tally->empty, "empty"}};
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s read = %s written", text_count(tally->read).text, text_count(tally->written).text);
@@ -291,12 +293,10 @@ void launch_open(Workspace *workspace, Launch what)
     static const ViewOps ops = {launch_draw, NULL, launch_footer, launch_key, launch_update, launch_free};
     static const TaskOps task_ops = {starter_run, starter_done, starter_free};
     LaunchView *launch = g_new(LaunchView, 1);
-    *launch = (LaunchView){{&ops, .is_popup = true},
-                           workspace,
-                           g_new(Starter, 1),
-                           g_get_monotonic_time() + STARTING_PATIENCE_MS * G_TIME_SPAN_MILLISECOND,
-                           .news = g_string_new(NULL),
-                           .problems = problems_new()};
+    *launch = (LaunchView){
+        {&ops, .is_popup = true},   workspace,
+        g_new(Starter, 1),          g_get_monotonic_time() + STARTING_PATIENCE_MS * G_TIME_SPAN_MILLISECOND,
+        .news = g_string_new(NULL), .problems = problems_new()};
     if (what.job) {
         launch->target = g_strdup(workspace->grid.plan->survey->destination->location->shown);
         g_autofree char *step = g_strconcat("write to ", launch->target, NULL);

@@ -41,12 +41,13 @@ void source_picker_open(Workspace *workspace)
         picker_add(picker, PLAN_NONE, "add missing data", "a value of your own");
     for (size_t own = 0; own < input->width; own++) {
         const size_t column = column_fed_by(plan, first, own);
-        const bool is_elsewhere = column < plan->width && strcmp(plan->columns[column].name, input_name(input, own)) != 0;
+        const bool is_elsewhere =
+            column < plan->width && strcmp(plan->columns[column].name, input_name(input, own)) != 0;
         g_autofree char *memory = NULL;
-        g_autofree char *note = g_strdup_printf(
-            "%-5s %s%s%s", kind_abbreviation(facts_type(&input->facts[own], MARK_POINT).kind),
-            column < plan->width ? example_of(workspace, first, column, &memory) : "not in the output",
-            is_elsewhere ? "  now in " : "", is_elsewhere ? plan->columns[column].name : "");
+        g_autofree char *note =
+            g_strdup_printf("%-5s %s%s%s", kind_abbreviation(facts_type(&input->facts[own], MARK_POINT).kind),
+                            column < plan->width ? example_of(workspace, first, column, &memory) : "not in the output",
+                            is_elsewhere ? "  now in " : "", is_elsewhere ? plan->columns[column].name : "");
         picker_add(picker, own, input_name(input, own), note);
     }
     picker_select(picker, feed->kind == FEED_COLUMN ? feed->column : PLAN_NONE);
@@ -86,7 +87,8 @@ void merge_picker_open(Workspace *workspace)
         picker_add(picker, column, other->name, note);
     }
     if (!picker) {
-        app_say(workspace->app, STYLE_WARN, "Every other column shares an input with \"%s\", so none can take it.", name);
+        app_say(workspace->app, STYLE_WARN, "Every other column shares an input with \"%s\", so none can take it.",
+                name);
         return;
     }
     picker_allow_search(picker);
@@ -105,8 +107,8 @@ static void kind_picked(void *owner, size_t id)
 void kind_picker_open(Workspace *workspace)
 {
     static const char keys[] = "tbidfDT";
-    static const char *const notes[] = {"anything, exactly as typed", "true, false", "42", "1234.50", "6.02e23",
-                                        "2026-03-04", "2026-03-04 09:30:00"};
+    static const char *const notes[] = {
+        "anything, exactly as typed", "true, false", "42", "1234.50", "6.02e23", "2026-03-04", "2026-03-04 09:30:00"};
     const Question *question = workspace_ask(workspace);
     const PlanColumn *column = &question->plan->columns[question->column];
     if (column->role != ROLE_OUTPUT) {
@@ -173,7 +175,8 @@ void duplicates_picker_open(Workspace *workspace)
     const Grid *grid = &workspace->grid;
     const size_t column = grid_column(grid);
     const bool has_marks = g_hash_table_size(grid->marks) > 0 || column == PLAN_NONE;
-    g_autofree char *by_key = g_strconcat("one row per ", has_marks ? "marked key" : grid->plan->columns[column].name, NULL);
+    g_autofree char *by_key =
+        g_strconcat("one row per ", has_marks ? "marked key" : grid->plan->columns[column].name, NULL);
     Picker *picker = picker_open(workspace->app, "Duplicate rows",
                                  "For a key of several columns, first mark them with Space. X shows the dropped rows.",
                                  duplicates_picked, workspace);
@@ -196,7 +199,8 @@ void input_picker_open(Workspace *workspace)
     for (size_t i = 0; i < plan->input_count; i++) {
         const size_t group = group_of(plan, i);
         g_autofree char *rows = input_rows(plan_input(plan, i));
-        g_autofree char *note = g_strdup_printf("%s  %s", group == PLAN_NONE ? "-" : report_layout_name(group).text, rows);
+        g_autofree char *note =
+            g_strdup_printf("%s  %s", group == PLAN_NONE ? "-" : report_layout_name(group).text, rows);
         picker_add(picker, i, plan_input(plan, i)->label, note);
     }
 }

@@ -99,7 +99,11 @@ static void draw_pair(const PairingView *pairing, size_t index, int width, Pen p
     draw_side(&pen, width, pair->under, pair->under_kind, example_in(&pairing->above, pair->column), pair->column);
     pen_cell(&pen, ARROW_WIDTH, ALIGN_LEFT, style, glyph(is_refused ? GLYPH_CANNOT_GO_UNDER : GLYPH_GOES_UNDER));
     draw_side(&pen, width, pair->name, pair->kind, example_in(&pairing->below, pair->column), pair->column);
-    pen_put(&pen, style, pair->kinds_clash ? "kinds differ" : is_uneven(pair) ? "no partner" : pair->names_cross ? "names cross" : "");
+    pen_put(&pen, style,
+            pair->kinds_clash   ? "kinds differ"
+            : is_uneven(pair)   ? "no partner"
+            : pair->names_cross ? "names cross"
+                                : "");
 }
 
 static void draw_seam(const PairingView *pairing, Rect area)
@@ -128,7 +132,8 @@ static void pairing_draw(View *view, Rect body)
     draw_heading(&body, pairing_is_possible(plan, pairing->layout) ? "Check the pairing" : "Cannot stack by position",
                  place, true);
     if (body.height > 2 * SEAM_HEIGHT)
-        draw_seam(pairing, rect_take_bottom(&body, MAX(SEAM_HEIGHT - 1, body.height - (int)MIN(count, G_MAXINT16) - 5)));
+        draw_seam(pairing,
+                  rect_take_bottom(&body, MAX(SEAM_HEIGHT - 1, body.height - (int)MIN(count, G_MAXINT16) - 5)));
     body = rect_inset(body, 1, 0);
     g_autofree char *alike = others ? g_strdup_printf(" and %zu more like it", others) : g_strdup("");
     g_autofree char *claim = g_strdup_printf("%s%s would go under %s, left to right.", lower, alike, upper);
@@ -162,7 +167,8 @@ static void pairing_footer(View *view, Footer *footer)
     const Pair *pair = fault == PLAN_NONE ? NULL : pair_at(pairing, fault);
     if (pair && pair->kinds_clash) {
         footer_hint(footer, STYLE_BAD, "y is off: \"%s\" (%s in %s) would go into \"%s\" (%s).", pair->name,
-                    kind_name(pair->kind), label_of(pairing, pair->clash_input), pair->under, kind_name(pair->under_kind));
+                    kind_name(pair->kind), label_of(pairing, pair->clash_input), pair->under,
+                    kind_name(pair->under_kind));
         footer_key(footer, 't', "treat it as text");
     } else if (!pairing_is_possible(plan, pairing->layout)) {
         footer_hint(footer, STYLE_BAD, "y is off: %s has %zu columns, and %s has %zu.",
@@ -252,9 +258,11 @@ static void pairing_update(View *view)
     if (has_new_rows || pairing->below.extent.first_input != lower_input(pairing)) {
         app_say_nothing(view->app);
         pairing->must_go_to_fault = true;
-        tape_open(&pairing->above, plan, (Extent){upper_input(pairing), upper_input(pairing) + 1, .show_dropped = true});
+        tape_open(&pairing->above, plan,
+                  (Extent){upper_input(pairing), upper_input(pairing) + 1, .show_dropped = true});
         tape_go_to_end(&pairing->above);
-        tape_open(&pairing->below, plan, (Extent){lower_input(pairing), lower_input(pairing) + 1, .show_dropped = true});
+        tape_open(&pairing->below, plan,
+                  (Extent){lower_input(pairing), lower_input(pairing) + 1, .show_dropped = true});
     }
 }
 

@@ -1,19 +1,37 @@
 /* The list of messages, and the way from a problem to its cure. */
 #include "tui/dialogs/dialogs.h"
 #include "tui/kit/page.h"
+#include "tui/kit/picker.h"
 
-typedef enum { FIX_READ_MORE, FIX_READ_OPTIONS, FIX_PAIRING, FIX_FORGET, FIX_LEAVE_OUT, FIX_WRITE_OPTIONS, FIX_SAVE } Fix;
+typedef enum {
+    FIX_READ_MORE,
+    FIX_READ_OPTIONS,
+    FIX_SPELLING,
+    FIX_PAIRING,
+    FIX_FORGET,
+    FIX_LEAVE_OUT,
+    FIX_WRITE_OPTIONS,
+    FIX_SAVE
+} Fix;
+
+static bool is_about_spelling(const Problem *problem)
+{
+    return problem->topic == TOPIC_DATE_ORDER || problem->topic == TOPIC_DECIMAL_MARK;
+}
 
 static Fix fix_for(const Plan *plan, const Problem *problem)
 {
     if (problem->topic == TOPIC_UNMATCHED)
         return FIX_FORGET;
-    if ((problem->topic == TOPIC_PAIRING || problem->topic == TOPIC_UNCONFIRMED) && pairing_layout_due(plan) != PLAN_NONE)
+    if ((problem->topic == TOPIC_PAIRING || problem->topic == TOPIC_UNCONFIRMED) &&
+        pairing_layout_due(plan) != PLAN_NONE)
         return FIX_PAIRING;
     if (problem->topic == TOPIC_TARGET && plan->input_count > 0)
         return FIX_WRITE_OPTIONS;
     if (problem->topic == TOPIC_DRIFT)
         return FIX_SAVE;
+    if (is_about_spelling(problem) && problem_input(plan, problem) != PLAN_NONE)
+        return FIX_SPELLING;
     if (problem_input(plan, problem) != PLAN_NONE)
         return problem->topic == TOPIC_COLLISION || problem->topic == TOPIC_MISSING ? FIX_READ_MORE : FIX_READ_OPTIONS;
     g_auto(Edit) removal = edit_remove_argument(plan, problem->file);
@@ -23,11 +41,50 @@ static Fix fix_for(const Plan *plan, const Problem *problem)
 const char *fix_label(const Plan *plan, const Problem *problem)
 {
     static const char *const labels[] = {
-        [FIX_READ_MORE] = "read it all",      [FIX_READ_OPTIONS] = "fix how it is read",
-        [FIX_PAIRING] = "check the pairing",  [FIX_FORGET] = "forget that setting",
-        [FIX_LEAVE_OUT] = "leave it out",     [FIX_WRITE_OPTIONS] = "change the target", [FIX_SAVE] = "save the recipe again",
+        [FIX_READ_MORE] = "read it all",       [FIX_READ_OPTIONS] = "fix how it is read",
+        [FIX_PAIRING] = "check the pairing",   [FIX_FORGET] = "forget that setting",
+        [FIX_LEAVE_OUT] = "leave it out",      [FIX_WRITE_OPTIONS] = "change the target",
+        [FIX_SPELLING] = "say how to read it", [FIX_SAVE] = "save the recipe again",
     };
     return labels[fix_for(plan, problem)];
+}
+
+static const struct {
+    Topic topic;
+    OptionId option;
+    gunichar key;
+    const char *value, *label, *note;
+} spellings[] = {
+    {TOPIC_DATE_ORDER, OPT_DATE_ORDER, 'd', "dmy", "day first", "03/04/26 is 3 April 2026"},
+    {TOPIC_DATE_ORDER, OPT_DATE_ORDER, 'm', "mdy", "month first", "03/04/26 is March 4, 2026"},
+    {TOPIC_DATE_ORDER, OPT_DATE_ORDER, 'Y', "ymd", "year first", "03/04/26 is 26 April 2003"},
+    {TOPIC_DECIMAL_MARK, OPT_DECIMAL, 'p', "point", "decimal point", "1,234 is over a thousand"},
+    {TOPIC_DECIMAL_MARK, OPT_DECIMAL, 'c', "comma", "decimal comma", "1.234 is over a thousand"},
+};
+
+static void spelling_picked(void *owner, size_t id)
+{
+    Workspace *workspace = owner;
+    const Plan *plan = workspace->question.plan;
+    g_autofree bool *unclear = inputs_with_problem(plan, spellings[id].topic, SEVERITY_WARNING);
+    g_autofree char *title = inputs_title(plan, unclear);
+    Recipe *recipe = recipe_copy(plan->recipe);
+    scope_add(recipe, (Reach){plan, unclear}, (Setting){spellings[id].option, .value = spellings[id].value});
+    workspace_commit(workspace, edit_done(recipe, "read %s with the %s", title, spellings[id].label));
+}
+
+static void spelling_picker_open(Workspace *workspace, const Problem *problem)
+{
+    const Plan *plan = workspace_ask(workspace)->plan;
+    g_autofree bool *unclear = inputs_with_problem(plan, problem->topic, SEVERITY_WARNING);
+    g_autofree char *files = inputs_title(plan, unclear);
+    g_autofree char *title = g_strconcat("How to read ", files, NULL);
+    Picker *picker =
+        picker_open(workspace->app, title, "Only for those whose own values leave it open; e sets it for one.",
+                    spelling_picked, workspace);
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        if (spellings[i].topic == problem->topic)
+            picker_add_keyed(picker, i, spellings[i].key, spellings[i].label, spellings[i].note);
 }
 
 void fix_problem(Workspace *workspace, const Problem *problem)
@@ -39,6 +96,9 @@ void fix_problem(Workspace *workspace, const Problem *problem)
         break;
     case FIX_READ_OPTIONS:
         read_dialog_open_for(workspace, problem);
+        break;
+    case FIX_SPELLING:
+        spelling_picker_open(workspace, problem);
         break;
     case FIX_PAIRING:
         pairing_open(workspace);
@@ -62,8 +122,7 @@ const Problem *spelling_problem(const Plan *plan, size_t column)
 {
     for (size_t i = 0; i < plan->problems->len; i++) {
         const Problem *problem = problems_at(plan->problems, i);
-        if ((problem->topic == TOPIC_DATE_ORDER || problem->topic == TOPIC_DECIMAL_MARK) &&
-            g_strcmp0(problem->column, plan->columns[column].name) == 0)
+        if (is_about_spelling(problem) && g_strcmp0(problem->column, plan->columns[column].name) == 0)
             return problem;
     }
     return NULL;
@@ -77,7 +136,8 @@ void messages_open(Workspace *workspace)
         app_say(workspace->app, STYLE_GOOD, "There are no messages.");
         return;
     }
-    Page *page = page_open(workspace->app, "Messages", "What a batch run would say. : finds any option that they name.");
+    Page *page =
+        page_open(workspace->app, "Messages", "What a batch run would say. : finds any option that they name.");
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--) {
         for (size_t i = 0, count = 0; i < problems->len; i++) {
             if ((int)problems_at(problems, i)->severity != severity)

@@ -43,7 +43,8 @@ static char *current_argument(const InputDialog *dialog, OptionId option)
                                  : question->plan->recipe;
     GString *text = g_string_new(NULL);
     RECIPE_EACH(setting, settings, option) {
-        g_autofree char *argument = option_get(option)->takes == TAKES_NAME ? g_strdup(setting->name) : setting_argument(setting);
+        g_autofree char *argument =
+            option_get(option)->takes == TAKES_NAME ? g_strdup(setting->name) : setting_argument(setting);
         if (!option_repeats(option))
             g_string_truncate(text, 0);
         g_string_append_printf(text, "%s%s", text->len ? "," : "", argument ? argument : "on");
@@ -113,7 +114,8 @@ static Edit dialog_edit(const InputDialog *dialog)
         const Binding *binding = &dialog->bindings[i];
         const bool is_changed = strcmp(binding_argument(binding), binding->initial) != 0;
         // What the input has already is given to the others that it is applied to.
-        if (!is_changed && (!*binding->initial || inputs_count(plan, reach.chosen) == 1 || binding->option == OPT_REJECTS))
+        if (!is_changed &&
+            (!*binding->initial || inputs_count(plan, reach.chosen) == 1 || binding->option == OPT_REJECTS))
             continue;
         g_autoptr(Recipe) parsed = recipe_new();
         if (!parse_binding(binding, parsed, problems))
@@ -182,21 +184,6 @@ static void add_reach(InputDialog *dialog, bool *set, const char *description)
     field_add_choice(dialog->reach, text, NULL);
 }
 
-static bool *inputs_with_problem(const Plan *plan, const Problem *problem)
-{
-    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < plan->problems->len; i++) {
-        const Problem *other = problems_at(plan->problems, i);
-        if (other->file && other->topic == problem->topic && other->severity == problem->severity)
-            g_hash_table_add(files, other->file);
-    }
-    g_hash_table_add(files, problem->file);
-    bool *set = inputs_all(plan);
-    for (size_t i = 0; i < plan->input_count; i++)
-        set[i] = g_hash_table_contains(files, plan_input(plan, i)->location->shown);
-    return set;
-}
-
 static void add_reaches(InputDialog *dialog, const Problem *problem)
 {
     const Question *question = question_of(dialog);
@@ -204,7 +191,7 @@ static void add_reaches(InputDialog *dialog, const Problem *problem)
     dialog->reach = form_add(&dialog->dialog.form, FIELD_CHOICE, "Apply to", "One answer can serve many files.");
     add_reach(dialog, inputs_one(plan, question->input), "");
     if (problem)
-        add_reach(dialog, inputs_with_problem(plan, problem), " with this problem");
+        add_reach(dialog, inputs_with_problem(plan, problem->topic, problem->severity), " with this problem");
     dialog->reach->chosen = dialog->reach->choices->len - 1;
     add_reach(dialog, inputs_all(plan), "");
     if (group_of(plan, question->input) != PLAN_NONE)
@@ -235,10 +222,12 @@ static void propose(InputDialog *dialog, Topic topic)
         OptionId option;
         const char *answer;
     } cures[] = {
-        {TOPIC_ENCODING, OPT_ENCODING, "windows-1252"}, {TOPIC_DELIMITER, OPT_DELIMITER},
-        {TOPIC_HEADER, OPT_HEADER_ROW},                 {TOPIC_UNITS_ROW, OPT_SKIP_ROWS, "1"},
-        {TOPIC_TOTALS_ROW, OPT_SKIP_FOOTER, "1"},       {TOPIC_BAD_ROW, OPT_REJECTS, "rejects.csv"},
-        {TOPIC_DATE_ORDER, OPT_DATE_ORDER},             {TOPIC_DECIMAL_MARK, OPT_DECIMAL},
+        {TOPIC_ENCODING, OPT_ENCODING, "windows-1252"},
+        {TOPIC_DELIMITER, OPT_DELIMITER},
+        {TOPIC_HEADER, OPT_HEADER_ROW},
+        {TOPIC_UNITS_ROW, OPT_SKIP_ROWS, "1"},
+        {TOPIC_TOTALS_ROW, OPT_SKIP_FOOTER, "1"},
+        {TOPIC_BAD_ROW, OPT_REJECTS, "rejects.csv"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cures); i++) {
         for (size_t j = 0; cures[i].topic == topic && j < dialog->binding_count; j++) {
@@ -277,8 +266,9 @@ void read_dialog_open_for(Workspace *workspace, const Problem *problem)
     bind_text(dialog, OPT_NULL, "Read as null", "Texts that mean no value, with commas between them: NA,n/a");
     bind_choice(dialog, OPT_DATE_ORDER, "Date order", NULL, "dmy reads 03/04/26 as 3 April, and mdy as March 4.");
     bind_choice(dialog, OPT_DECIMAL, "Decimal mark", NULL, "With a comma as the mark, 1.234 is over a thousand.");
-    bind_text(dialog, OPT_REJECTS, "Bad rows go to", "A file for the bad rows of all inputs. If empty, one stops the write.");
-    add_reaches(dialog, problem && problem->file ? problem : NULL);
+    bind_text(dialog, OPT_REJECTS, "Bad rows go to",
+              "A file for the bad rows of all inputs. If empty, one stops the write.");
+    add_reaches(dialog, problem && problem_input(question->plan, problem) != PLAN_NONE ? problem : NULL);
     form_open(form, workspace->app, &ops, "Read options: %s", input->label);
     if (problem)
         propose(dialog, problem->topic);
@@ -309,7 +299,7 @@ static void filter_changed(Form *form, Field *field)
 
 void filter_dialog_open(Workspace *workspace)
 {
-    static const FormOps ops = {"apply", apply, filter_changed, .hint = hint, .draw_below = draw_preview,
+    static const FormOps ops = {"apply",           apply, filter_changed, .hint = hint, .draw_below = draw_preview,
                                 .release = release};
     const Question *question = workspace_ask(workspace);
     const Plan *plan = question->plan;
@@ -329,7 +319,8 @@ void filter_dialog_open(Workspace *workspace)
         }
     }
     bind_field(dialog, OPT_DATE_COLUMN, column);
-    bind_text(dialog, OPT_SELECT, "Only columns", "The input's columns to take, with commas between them. Empty for all.");
+    bind_text(dialog, OPT_SELECT, "Only columns",
+              "The input's columns to take, with commas between them. Empty for all.");
     bind_text(dialog, OPT_DROP, "But not", "The input's columns to leave, with commas between them.");
     add_reaches(dialog, NULL);
     form_open(form, workspace->app, &ops, "Rows and columns of %s", plan_input(plan, question->input)->label);

@@ -137,7 +137,10 @@ void save_dialog_open_before_write(Workspace *workspace, const Recipe *recipe, c
     static const FormOps write_ops = {"save and write", apply, changed, .release = release};
     const Plan *plan = workspace->grid.plan;
     SaveDialog *save = g_new(SaveDialog, 1);
-    *save = (SaveDialog){{.workspace = workspace}, recipe_copy(recipe), g_strdup(cron), write_form,
+    *save = (SaveDialog){{.workspace = workspace},
+                         recipe_copy(recipe),
+                         g_strdup(cron),
+                         write_form,
                          recipe_lists_files(recipe) ? pattern_for(plan) : NULL};
     Form *form = &save->dialog.form;
     g_autofree char *path = suggested_path(workspace, recipe);
@@ -154,8 +157,9 @@ void save_dialog_open_before_write(Workspace *workspace, const Recipe *recipe, c
     save->modes.mode->help = "What a later run does when it finds the target there.";
     // A write that is about to change an existing target has answered that already.
     save->modes.mode->is_hidden = !recipe_has(recipe, OPT_OUTPUT) || (write_form && !recipe_runs_once(recipe));
-    save->only_new = form_add_check(form, "", "skip files that were loaded before",
-                                    recipe_has(recipe, OPT_ONLY_NEW) || cron, "Otherwise each run adds all rows again.");
+    save->only_new =
+        form_add_check(form, "", "skip files that were loaded before", recipe_has(recipe, OPT_ONLY_NEW) || cron,
+                       "Otherwise each run adds all rows again.");
     form_open(form, workspace->app, write_form ? &write_ops : &save_ops, "Save the recipe");
     changed(form, save->file);
 }

@@ -74,8 +74,8 @@ static void detail_view_draw(View *view, Rect body)
     g_autofree char *title = g_strconcat("Column: ", column == PLAN_NONE ? "" : plan->columns[column].name, NULL);
     const Rect inside = draw_popup(body, DETAIL_WIDTH, (int)MIN(groups, G_MAXINT16) + 1, title);
     viewer->page = inside.height - 1;
-    viewer->top = scroll_to_show(viewer->top, MIN(viewer->top, groups - MIN(groups, (size_t)viewer->page)), groups,
-                                 viewer->page);
+    viewer->top =
+        scroll_to_show(viewer->top, MIN(viewer->top, groups - MIN(groups, (size_t)viewer->page)), groups, viewer->page);
     detail_draw(viewer->workspace, viewer->top, inside);
 }
 
@@ -116,7 +116,7 @@ static Table input_table(Viewer *viewer)
 {
     Tape *tape = &viewer->tape;
     tape->top = scroll_to_show(tape->top, tape->cursor, sheet_size(&tape->sheet), viewer->page);
-    return (Table){tape->sheet.plan, viewed_input(viewer), tape->sheet.rows, tape->top, tape->cursor,
+    return (Table){tape->sheet.plan, viewed_input(viewer), tape->sheet.rows, tape->top,  tape->cursor,
                    viewer->column,   &viewer->left,        LABEL_LINE,       TARGET_CELL};
 }
 
@@ -124,7 +124,8 @@ static void input_view_draw(View *view, Rect body)
 {
     Viewer *viewer = (Viewer *)view;
     g_autofree char *rows = input_rows(viewed_input(viewer));
-    draw_heading(&body, viewed_input(viewer)->label, viewer->tape.jump == FETCH_END ? "reading to the end" : rows, true);
+    draw_heading(&body, viewed_input(viewer)->label, viewer->tape.jump == FETCH_END ? "reading to the end" : rows,
+                 true);
     viewer->page = body.height - 1;
     const Table table = input_table(viewer);
     table_draw(&table, body);

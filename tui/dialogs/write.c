@@ -29,7 +29,8 @@ typedef struct {
 
 ModeFields mode_fields_add(Form *form, const char *label, const Plan *plan)
 {
-    ModeFields fields = {form_add(form, FIELD_RADIO, label, "Whatever you choose, a write that fails changes nothing.")};
+    ModeFields fields = {
+        form_add(form, FIELD_RADIO, label, "Whatever you choose, a write that fails changes nothing.")};
     field_add_choice(fields.mode, "stop", NULL);
     field_add_choice(fields.mode, "replace it", "drop and create");
     field_add_choice(fields.mode, "keep its header, new rows", "truncate and insert");
@@ -321,7 +322,8 @@ static void draw_summary(Form *form, Rect area)
             pen_printf(&pen, STYLE_DIM, "and %u more", write->changes->len - i);
             break;
         }
-        pen_cell(&pen, VERB_WIDTH, ALIGN_LEFT, strcmp(change->verb, "missing") == 0 ? STYLE_WARN : STYLE_GOOD, change->verb);
+        pen_cell(&pen, VERB_WIDTH, ALIGN_LEFT, strcmp(change->verb, "missing") == 0 ? STYLE_WARN : STYLE_GOOD,
+                 change->verb);
         pen_cell(&pen, MIN(width, area.width * 3 / 5), ALIGN_LEFT, STYLE_PLAIN, change->what);
         pen_printf(&pen, STYLE_DIM, " %s", change->where);
     }
@@ -361,10 +363,12 @@ static void add_fields(WriteDialog *write, const Plan *plan)
     write->format->chosen = recipe_has(recipe, OPT_EXCEL)    ? write->format->choices->len - 1
                             : recipe_has(recipe, OPT_FORMAT) ? (size_t)recipe_choice(recipe, OPT_FORMAT) + 1
                                                              : 0;
-    write->saves = form_add_check(form, "Recipe", "also save one, to run this again", recipe_has(recipe, OPT_SAVE_RECIPE),
-                                  "A recipe keeps every decision, for rowstack run or for cron.");
+    write->saves =
+        form_add_check(form, "Recipe", "also save one, to run this again", recipe_has(recipe, OPT_SAVE_RECIPE),
+                       "A recipe keeps every decision, for rowstack run or for cron.");
     write->name = form_add_text(form, "Job name", recipe_text(recipe, OPT_NAME), "What the list of jobs (4) calls it.");
-    write->every = form_add(form, FIELD_CHOICE, "Run", "It runs now. A period adds it to your crontab too, with a recipe.");
+    write->every =
+        form_add(form, FIELD_CHOICE, "Run", "It runs now. A period adds it to your crontab too, with a recipe.");
     for (size_t i = 0; i < G_N_ELEMENTS(periods); i++)
         field_add_choice(write->every, periods[i], NULL);
     write->at = form_add_text(form, "At", "02:00", "The time of day.");
@@ -387,5 +391,7 @@ void write_dialog_open(Workspace *workspace)
     write->try_at = g_get_monotonic_time();
     write->problems = problems_new();
     add_fields(write, plan);
+    if (output)
+        document_reload(workspace->document); // The target may have come or gone since it was looked at.
     form_open(&write->dialog.form, workspace->app, &ops, "Write");
 }

@@ -129,7 +129,7 @@ static Key read_mouse(void)
 {
     Key key = {PRESS_NONE};
     for (MEVENT event; getmouse(&event) == OK;) {
-        const gunichar code = event.bstate & BUTTON1_PRESSED ? PRESS_CLICK
+        const gunichar code = event.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
                               : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
                               : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
                                                                : PRESS_NONE;
@@ -141,18 +141,9 @@ static Key read_mouse(void)
 static Key translate_function_key(wint_t code)
 {
     static const gunichar codes[][2] = {
-        {KEY_UP, PRESS_UP},
-        {KEY_DOWN, PRESS_DOWN},
-        {KEY_LEFT, PRESS_LEFT},
-        {KEY_RIGHT, PRESS_RIGHT},
-        {KEY_PPAGE, PRESS_PAGE_UP},
-        {KEY_NPAGE, PRESS_PAGE_DOWN},
-        {KEY_HOME, PRESS_HOME},
-        {KEY_END, PRESS_END},
-        {KEY_BTAB, PRESS_BACK_TAB},
-        {KEY_BACKSPACE, PRESS_BACKSPACE},
-        {KEY_DC, PRESS_DELETE},
-        {KEY_ENTER, PRESS_ENTER},
+        {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},           {KEY_LEFT, PRESS_LEFT}, {KEY_RIGHT, PRESS_RIGHT},
+        {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},     {KEY_HOME, PRESS_HOME}, {KEY_END, PRESS_END},
+        {KEY_BTAB, PRESS_BACK_TAB}, {KEY_BACKSPACE, PRESS_BACKSPACE}, {KEY_DC, PRESS_DELETE}, {KEY_ENTER, PRESS_ENTER},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
         if (codes[i][0] == code)

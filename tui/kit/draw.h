@@ -42,7 +42,7 @@ Style severity_style(Severity severity);
     X(RULE, "─", "-")                                                                                                  \
     X(HEAVY_RULE, "━", "=")                                                                                            \
     X(UPRIGHT, "│", "|")                                                                                               \
-    X(TEE, "┬", "+")  \
+    X(TEE, "┬", "+")                                                                                                   \
     X(TOP_LEFT, "╭", "+")                                                                                              \
     X(TOP_RIGHT, "╮", "+")                                                                                             \
     X(BOTTOM_LEFT, "╰", "+")                                                                                           \

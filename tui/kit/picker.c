@@ -76,7 +76,7 @@ static void picker_draw(View *view, Rect body)
 {
     Picker *picker = (Picker *)view;
     const int width = picker->label_width + picker->note_width + KEY_WIDTH + 4;
-    const int rows = (int)CLAMP(picker->items->len, 1, G_MAXINT16) + picker->is_searchable;
+    const int rows = (int)CLAMP(picker->shown->len, 1, G_MAXINT16) + picker->is_searchable;
     Rect inside = draw_popup(body, MAX(width, MAX(LEAST_WIDTH, text_width(picker->title) + 2)), rows, picker->title);
     if (picker->is_searchable) {
         Pen pen = pen_at(rect_take_top(&inside, 1), 0);

@@ -51,7 +51,6 @@ void document_reload(Document *document)
     abandon_scan(document);
     recipe_free(document->listed);
     document->listed = survey_settings(shown_recipe(document));
-    document->listed_at = g_get_monotonic_time();
     document->stage = STAGE_LISTING;
     document->scan = scan_start(document, scan_finished);
 }

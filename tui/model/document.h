@@ -24,12 +24,11 @@ typedef struct {
     Problems *target_problems; /* why the target would refuse */
     Stage stage;
     uint64_t revision; /* rises whenever the result's rows may have changed */
-    int64_t listed_at; /* when the latest listing began */
 
-    Recipe *listed; /* the recipe of that listing */
+    Recipe *listed; /* the settings that the latest listing followed */
     Scan *scan;
     Plan *before_trial; /* NULL unless there is a trial */
-    Plan *before_edit; /* until what the latest edit left behind has been tidied */
+    Plan *before_edit;  /* until what the latest edit left behind has been tidied */
 } Document;
 
 Document *document_new(const Recipe *recipe);

@@ -16,8 +16,7 @@ static bool is_mappable(const Plan *plan, size_t column)
 static Edit refuse_unmappable(const Plan *plan, size_t column)
 {
     return plan->columns[column].role == ROLE_SOURCE
-               ? edit_refused("\"%s\" is the source column, which holds each row's file.",
-                              name_of(plan, column))
+               ? edit_refused("\"%s\" is the source column, which holds each row's file.", name_of(plan, column))
                : edit_refused("\"%s\" is not in the output: d restores it.", name_of(plan, column));
 }
 

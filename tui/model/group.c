@@ -171,3 +171,17 @@ size_t pairing_layout_due(const Plan *plan)
             return layout;
     return PLAN_NONE;
 }
+
+bool *inputs_with_problem(const Plan *plan, Topic topic, Severity least)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < plan->problems->len; i++) {
+        const Problem *other = problems_at(plan->problems, i);
+        if (other->file && other->topic == topic && other->severity >= least)
+            g_hash_table_add(files, other->file);
+    }
+    bool *set = inputs_all(plan);
+    for (size_t i = 0; i < plan->input_count; i++)
+        set[i] = g_hash_table_contains(files, plan_input(plan, i)->location->shown);
+    return set;
+}

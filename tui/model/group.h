@@ -20,6 +20,8 @@ bool *inputs_one(const Plan *plan, size_t input);
 bool *inputs_of_group(const Plan *plan, size_t group);
 /* Those with columns, but not this one. With `unsettled`, only those for which nothing fills it. */
 bool *inputs_lacking(const Plan *plan, size_t column, bool unsettled);
+/* Those with a problem of this topic that is at least this severe. */
+bool *inputs_with_problem(const Plan *plan, Topic topic, Severity least);
 
 size_t inputs_count(const Plan *plan, const bool *set);
 /* PLAN_NONE if the set is empty. */

@@ -6,11 +6,11 @@
 /* In the order in which they are listed. */
 typedef enum {
     ENTRY_FOLDER,
-    ENTRY_TABLE,     /* a file of one table, a sheet or a database's table */
-    ENTRY_WORKBOOK,  /* it stands for all its sheets, and can be looked into */
-    ENTRY_DATABASE,  /* it must be looked into */
-    ENTRY_VIEW,      /* a recipe */
-    ENTRY_OTHER,     /* of no known ending; it would be read as delimited text */
+    ENTRY_TABLE,    /* a file of one table, a sheet or a database's table */
+    ENTRY_WORKBOOK, /* it stands for all its sheets, and can be looked into */
+    ENTRY_DATABASE, /* it must be looked into */
+    ENTRY_VIEW,     /* a recipe */
+    ENTRY_OTHER,    /* of no known ending; it would be read as delimited text */
 } EntryKind;
 
 typedef struct {

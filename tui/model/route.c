@@ -174,7 +174,7 @@ Recipe *routing_end(Routing *routing)
     for (size_t column = 0; column < natural->column_count; column++) {
         const Role role = natural->columns[column].role;
         if (column < natural->width || (role == ROLE_LEFT_OUT && is_exact))
-            g_hash_table_insert(places, (gpointer)natural->columns[column].name, 
+            g_hash_table_insert(places, (gpointer)natural->columns[column].name,
                                 GSIZE_TO_POINTER(natural->columns[column].first_seen + 1));
     }
     for (guint i = order->len; i-- > 0;)

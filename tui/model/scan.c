@@ -31,7 +31,8 @@ static bool advance_inputs(Scan *scan, InputState state, int milliseconds)
             continue;
         if (progress->cancelled || (has_advanced && g_get_monotonic_time() > deadline))
             return false;
-        Input *next = state == INPUT_LISTED ? input_sample(input, false, progress) : input_prove(input, threads, progress);
+        Input *next =
+            state == INPUT_LISTED ? input_sample(input, false, progress) : input_prove(input, threads, progress);
         if (!next)
             return false;
         survey_replace(scan->survey, i, next);

@@ -170,7 +170,8 @@ void tape_open(Tape *tape, Plan *plan, Extent extent)
     Place goal = {extent.first_input};
     if (row && !is_at_start && row->input >= extent.first_input && row->input < extent.end_input) {
         // A bookmark holds only for the very bytes, read the very way, that it was made from.
-        const bool is_same = survey_input(plan->survey, row->input) == survey_input(tape->sheet.plan->survey, row->input);
+        const bool is_same =
+            survey_input(plan->survey, row->input) == survey_input(tape->sheet.plan->survey, row->input);
         goal = (Place){row->input, row->line, is_same ? row->batch : (Bookmark){0}};
     }
     stop(tape);

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 
-enum { PATIENCE_MS = 1000 };
+enum { PATIENCE_MS = 500 };
 
 static GList *running;
 static atomic_int wake_descriptor = -1;

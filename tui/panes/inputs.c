@@ -1,7 +1,14 @@
 #include "base/text.h"
 #include "tui/panes/panes.h"
 
-enum { MOST_CARDS = 32, LEAST_CARD_HEIGHT = 4, OPEN_CARD_HEIGHT = 7, LEAST_CARD_WIDTH = 24, ROOMY_TITLE = 70, CROWDED_WIDTH = 15 };
+enum {
+    MOST_CARDS = 32,
+    LEAST_CARD_HEIGHT = 4,
+    OPEN_CARD_HEIGHT = 7,
+    LEAST_CARD_WIDTH = 24,
+    ROOMY_TITLE = 70,
+    CROWDED_WIDTH = 15
+};
 
 typedef struct {
     Input *input; /* as it was when the tape was opened */
@@ -94,8 +101,8 @@ static char *describe_size(const Input *input, bool is_roomy)
         return g_strdup(input->state == INPUT_FAILED ? " cannot be read" : " waiting");
     g_autofree char *rows = input_rows(input);
     g_autofree char *reading = is_roomy ? describe_reading(input) : NULL;
-    return is_roomy ? g_strdup_printf(" %s %s %zu col%s %s %s", rows, glyph(GLYPH_TIMES), input->width, text_plural(input->width),
-                                      glyph(GLYPH_DOT), reading)
+    return is_roomy ? g_strdup_printf(" %s %s %zu col%s %s %s", rows, glyph(GLYPH_TIMES), input->width,
+                                      text_plural(input->width), glyph(GLYPH_DOT), reading)
                     : g_strdup_printf(" %s %s %zu", rows, glyph(GLYPH_TIMES), input->width);
 }
 
@@ -118,7 +125,8 @@ static void draw_title(const Workspace *workspace, size_t index, bool stands_for
     draw_group_letter(&pen, group < 26 || group == PLAN_NONE ? 2 : 3, group);
     if (pen_room(&pen) > text_width(size) + 6)
         pen_put_right(&pen, input->state == INPUT_FAILED ? STYLE_BAD : STYLE_DIM, size);
-    pen_cell(&pen, text_width(input->label), ALIGN_ENDS, is_current ? STYLE_CURSOR : STYLE_BOLD, input->label);
+    pen_cell(&pen, text_width(input->label), ALIGN_ENDS, is_current ? STYLE_CURSOR : group_style(group) | STYLE_BOLD,
+             input->label);
 }
 
 static void draw_rows(Workspace *workspace, size_t index, Rect area)
@@ -221,8 +229,8 @@ void inputs_draw(Workspace *workspace, Rect area)
     if (count == 0)
         return;
     const bool fit_down = count * LEAST_CARD_HEIGHT <= area.height && count < MOST_CARDS;
-    const bool go_across = count * LEAST_CARD_WIDTH <= area.width && area.height < count * (OPEN_CARD_HEIGHT - 1) &&
-                           count < MOST_CARDS;
+    const bool go_across =
+        count * LEAST_CARD_WIDTH <= area.width && area.height < count * (OPEN_CARD_HEIGHT - 1) && count < MOST_CARDS;
     if (!fit_down && !go_across && !by_group) {
         draw_list(workspace, area);
         return;

@@ -48,8 +48,8 @@ static void draw_large(Workspace *workspace, Rect area)
 {
     const int detail_height = (int)MIN(group_count(workspace->grid.plan), MOST_DETAIL_GROUPS) + 2;
     const int wanted = MAX(wanted_mapping_height(workspace) + detail_height + 1, area.height * 6 / 10);
-    Rect top = rect_take_top(&area, workspace->focus == PANE_PREVIEW ? area.height / 2
-                                                                     : MIN(wanted, area.height * 3 / 4));
+    Rect top =
+        rect_take_top(&area, workspace->focus == PANE_PREVIEW ? area.height / 2 : MIN(wanted, area.height * 3 / 4));
     const int side_width = CLAMP(area.width * 3 / 10, 37, 56);
     inputs_draw(workspace, rect_take_left(&top, workspace->focus == PANE_INPUTS ? area.width / 2 : side_width));
     draw_divider(&top);
@@ -99,6 +99,8 @@ void workspace_draw_preview(Workspace *workspace, Rect area)
 
 static void put_setting(Pen *line, const char *text, gunichar key)
 {
+    if (key != 'b' && text_width(text) + 3 > pen_room(line))
+        return;
     if (key != 'b')
         pen_printf(line, STYLE_BAR, " %s ", glyph(GLYPH_UPRIGHT));
     const int start = line->x;
@@ -128,8 +130,9 @@ void workspace_draw_status(Workspace *workspace, Pen line)
     g_autofree char *state = describe_state(workspace);
     g_autofree char *rows = inputs_rows(plan, NULL);
     const bool drops_rows = plan->distinct->len > 0 || recipe_has(recipe, OPT_DATE_COLUMN);
-    g_autofree char *size = g_strdup_printf(" %s%s %s %zu col%s %s ", drops_rows ? "up to " : "", rows,
-                                            glyph(GLYPH_TIMES), plan->width, text_plural(plan->width), glyph(GLYPH_UPRIGHT));
+    g_autofree char *size =
+        g_strdup_printf(" %s%s %s %zu col%s %s ", drops_rows ? "up to " : "", rows, glyph(GLYPH_TIMES), plan->width,
+                        text_plural(plan->width), glyph(GLYPH_UPRIGHT));
     pen_put_right(&line, STYLE_BAR | STYLE_BOLD, state);
     pen_put_right(&line, STYLE_BAR, size);
     if (workspace->path) {

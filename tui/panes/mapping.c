@@ -2,7 +2,7 @@
 #include "tui/panes/panes.h"
 
 enum {
-    GUTTER_WIDTH = 5, /* the sign, the mark and the arrows */
+    GUTTER_WIDTH = 6, /* the sign, the mark and the arrows */
     LEAST_NAME_WIDTH = 8,
     MOST_NAME_WIDTH = 30,
     LEAST_CELL_WIDTH = 10,
@@ -72,7 +72,7 @@ static void draw_header(const Plan *plan, Widths widths, Pen pen)
         draw_group_letter(&pen, widths.is_strip ? widths.cell : 2, group);
         if (!widths.is_strip) {
             g_autofree char *title = group_title(plan, group);
-            pen_cell(&pen, widths.cell - 3, ALIGN_ENDS, STYLE_BOLD, title);
+            pen_cell(&pen, widths.cell - 3, ALIGN_ENDS, group_style(group) | STYLE_BOLD, title);
             pen.x++;
         }
     }
@@ -212,15 +212,19 @@ static void draw_column_line(const Workspace *workspace, size_t line, Widths wid
         if (has_arrows)
             hotspot_add(arrow, (Key){.target = TARGET_GRID_ARROW, .row = down});
     }
-    pen_cell(&pen, widths.number, ALIGN_RIGHT, STYLE_DIM, is_output ? text_count(subject.column + 1).text : "");
+    pen_cell(&pen, widths.number + 1, ALIGN_RIGHT, STYLE_DIM, is_output ? text_count(subject.column + 1).text : "");
     pen.x++;
-    const Style name = is_current ? (grid->group == PLAN_NONE ? cursor : STYLE_ACCENT) | STYLE_BOLD
+    const Style name = is_current  ? (grid->group == PLAN_NONE ? cursor : STYLE_ACCENT) | STYLE_BOLD
                        : is_output ? STYLE_BOLD
                                    : STYLE_DIM;
     pen_cell(&pen, widths.name, ALIGN_LEFT, name, about->name);
     pen.x += 2;
     g_autofree char *kind = kind_text(subject);
-    pen_cell(&pen, widths.kind, ALIGN_LEFT, strchr(kind, '/') ? STYLE_BAD : about->typed ? STYLE_GOOD : STYLE_DIM, kind);
+    pen_cell(&pen, widths.kind, ALIGN_LEFT,
+             strchr(kind, '/') ? STYLE_BAD
+             : about->typed    ? STYLE_GOOD
+                               : STYLE_DIM,
+             kind);
     if (widths.is_strip) {
         pen_cell(&pen, FILES_WIDTH - 2, ALIGN_RIGHT, STYLE_DIM, text_count(about->holders).text);
         pen.x += 2;

@@ -30,7 +30,7 @@ static const char *kinds_hint(const Plan *plan, size_t column, Footer *footer)
     footer_hint(footer, STYLE_BAD, "The kinds of \"%s\" differ%s. Values are kept as they are.",
                 plan->columns[column].name, text->str);
     footer_key(footer, 'y', "accept as text");
-    return "tnxi";
+    return "tni";
 }
 
 static const char *missing_hint(const Plan *plan, size_t column, Footer *footer)
@@ -50,7 +50,7 @@ static const char *missing_hint(const Plan *plan, size_t column, Footer *footer)
         gaps += (plan->columns[other].concerns & CONCERN_MISSING) != 0;
     if (gaps > 1 && plan->suggestions->len == 0)
         footer_key(footer, 'Y', "accept all");
-    return gaps > 1 ? "nm" : "nmd";
+    return gaps > 1 ? "n" : "nmd";
 }
 
 static const char *spelling_hint(const Plan *plan, size_t column, Footer *footer)
@@ -99,7 +99,7 @@ const char *mapping_hint(const Workspace *workspace, Footer *footer)
         const char *fix = fix_label(plan, grid_problem(grid));
         footer_hint(footer, severity_style(grid_problem(grid)->severity), "%s", text);
         footer_key(footer, PRESS_ENTER, fix);
-        return "npo";
+        return "np";
     }
     const PlanColumn *about = column == PLAN_NONE ? NULL : &plan->columns[column];
     if (about && suggestion_about(plan, column))

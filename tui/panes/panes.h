@@ -63,6 +63,7 @@ struct Workspace {
     bool shows_pairing;
     bool owes_pairing;     /* show it as soon as it is known */
     int64_t patient_until; /* till then, wait for the background rather than show something half done */
+    int64_t listing_due;   /* the same, and longer, for a change of inputs: the next key may be about them */
 };
 
 /* Makes the edit a step and says so, or says why it was refused. Releases it. */

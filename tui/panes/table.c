@@ -47,8 +47,8 @@ static const char *name_at(const Table *table, size_t column)
 
 static Align alignment_at(const Table *table, size_t column)
 {
-    const Kind kind = table->raw ? facts_type(&table->raw->facts[column], MARK_POINT).kind
-                                 : table->plan->columns[column].type.kind;
+    const Kind kind =
+        table->raw ? facts_type(&table->raw->facts[column], MARK_POINT).kind : table->plan->columns[column].type.kind;
     return kind_family(kind) == FAMILY_NUMBER ? ALIGN_RIGHT : ALIGN_LEFT;
 }
 
@@ -112,7 +112,8 @@ static LabelWidths label_widths(const Table *table)
     for (guint i = 0; i < table->rows->len; i++) {
         const Row *row = row_at(table, i);
         if (label == LABEL_FILE || label == LABEL_FILE_AND_LINE)
-            widths.file = CLAMP(text_width(plan_input(table->plan, row->input)->label) + 1, widths.file, MOST_LABEL_WIDTH);
+            widths.file =
+                CLAMP(text_width(plan_input(table->plan, row->input)->label) + 1, widths.file, MOST_LABEL_WIDTH);
         if (label == LABEL_LINE || label == LABEL_FILE_AND_LINE)
             widths.line = MAX(widths.line, (int)strlen(text_count(row->line).text) + 1);
         if (row->fate != FATE_KEPT)
@@ -185,7 +186,8 @@ void table_draw(const Table *table, Rect area)
     for (; place < width_of(table); place++) {
         const int width = width_at(table, place);
         // A number that is cut short could be taken for another.
-        const int least = alignment_at(table, column_at(table, place)) == ALIGN_RIGHT ? width : MIN(width, LEAST_CELL_WIDTH);
+        const int least =
+            alignment_at(table, column_at(table, place)) == ALIGN_RIGHT ? width : MIN(width, LEAST_CELL_WIDTH);
         if (area.width < least && place > *table->left)
             break;
         draw_column(table, place, rect_take_left(&area, width));

@@ -15,7 +15,7 @@ typedef struct {
     size_t column; /* the column to mark and keep in view, or PLAN_NONE */
     size_t *left;  /* the first column shown, kept from one drawing to the next */
     RowLabel label;
-    int target; /* for clicks on cells, or 0 */
+    int target;          /* for clicks on cells, or 0 */
     const size_t *order; /* the column at each place; NULL for left to right. `left` and clicks count places. */
 } Table;
 
