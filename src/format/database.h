@@ -63,8 +63,6 @@ typedef struct {
 
     /* Begins a transaction, and waits for other runs. `location` and `progress` outlive it. */
     Database *(*open)(const Location *location, const Progress *progress, Problems *problems);
-    /* Undoes all since `open`. */
-    bool (*restart)(Database *database, Problems *problems);
     /* `count`, unless NULL, gets the number that the statement selects, or else how many rows it changed. */
     bool (*execute)(Database *database, const char *sql, uint64_t *count, Problems *problems);
 

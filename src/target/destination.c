@@ -91,9 +91,33 @@ static bool find_sheet(Destination *destination, Problems *problems)
     return true;
 }
 
-static bool find_file(Destination *destination, Problems *problems)
+/* An ending that is unknown, such as .txt, means CSV; one of these would lead its reader to expect something else. */
+static bool check_ending(const Destination *destination, Problems *problems)
+{
+    static const char *const others[][2] = {
+        {".xls", ".xlsx"},     {".xlsm", ".xlsx"},   {".xlsb", ".xlsx"},        {".ods", ".xlsx"},
+        {".json", ".jsonl"},   {".xml", ".jsonl"},   {".feather", ".parquet"},  {".arrow", ".parquet"},
+        {".avro", ".parquet"}, {".orc", ".parquet"}, {".duckdb", ".db::TABLE"}, {".sql", ".db::TABLE"},
+        {".bz2", ".gz"},       {".xz", ".zst"},      {".zip", ".gz"},
+    };
+    const Location *location = destination->location;
+    g_autofree char *path = g_ascii_strdown(location->path, -1);
+    if (location->compression != COMPRESSION_NONE)
+        *strrchr(path, '.') = '\0';
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        if (!g_str_has_suffix(path, others[i][0]))
+            continue;
+        g_autofree char *remedy = g_strdup_printf("use %s, or say with --format what it should hold", others[i][1]);
+        return destination_refuse(destination, problems, remedy, "rowstack does not write %s files", others[i][0]);
+    }
+    return true;
+}
+
+static bool find_file(Destination *destination, bool format_is_given, Problems *problems)
 {
     Location *location = destination->location;
+    if (!format_is_given && !check_ending(destination, problems))
+        return false;
     if (!location->format->open_writer)
         return destination_refuse(destination, problems, "choose another ending, or give --format",
                                   "a recipe cannot be a target");
@@ -125,7 +149,8 @@ static bool find(Destination *destination, const char *format_name, Problems *pr
         return find_stream(destination, problems);
     if (g_str_has_suffix(location->path, "/") || g_file_test(location->path, G_FILE_TEST_IS_DIR))
         return find_folder(destination, format_name != NULL, problems);
-    return location->format->is_database ? find_table(destination, problems) : find_file(destination, problems);
+    return location->format->is_database ? find_table(destination, problems)
+                                         : find_file(destination, format_name != NULL, problems);
 }
 
 Destination *destination_find(const Recipe *recipe, Problems *problems)

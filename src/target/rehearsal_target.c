@@ -1,29 +1,34 @@
-/* The target of `check`: files are written to the null device, and a table's rows are only vetted. */
+/* The target of `check`: files are written to nowhere, and a table's rows are only vetted. */
+#include "base/io.h"
+#include "format/whole_file.h"
 #include "target/disk.h"
 #include "target/file_writer.h"
 #include "target/table_writer.h"
 
 #include <unistd.h>
 
-#define NULL_DEVICE "/dev/null"
-
 typedef struct {
     Target base;
     int fd;
+    FdPath path;
 } RehearsalTarget;
 
 static bool rehearsal_claim(Target *target, Problems *problems)
 {
     RehearsalTarget *rehearsal = (RehearsalTarget *)target;
-    rehearsal->fd = disk_open_stream(NULL_DEVICE);
-    return rehearsal->fd >= 0 || problems_fail_errno(problems, NULL_DEVICE, "write");
+    /* The workbook's writer reads back what it has written. */
+    const bool needs_file = target->destination->location->format == &xlsx_format;
+    rehearsal->fd = needs_file ? io_nameless_file() : disk_open_stream("/dev/null");
+    rehearsal->path = fd_path(rehearsal->fd);
+    return rehearsal->fd >= 0 || problems_fail_errno(problems, NULL, "make a temporary file");
 }
 
 static Writer *rehearsal_begin(Target *target, const Plan *plan, Problems *problems)
 {
     if (target->destination->location->format->is_database)
         return table_writer_new(target, plan, NULL, problems);
-    return file_writer_open(target, plan, ((RehearsalTarget *)target)->fd, NULL_DEVICE, problems);
+    const RehearsalTarget *rehearsal = (RehearsalTarget *)target;
+    return file_writer_open(target, plan, rehearsal->fd, rehearsal->path.text, problems);
 }
 
 static void rehearsal_release(Target *target)

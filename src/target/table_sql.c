@@ -5,6 +5,8 @@
 /* Temporary tables, whose columns are c0, c1 and so on. */
 #define STAGE "rowstack_stage"
 #define KEYS "rowstack_keys"
+/* On a SQLite table, for the length of an upsert. */
+#define INDEX "rowstack_upsert"
 
 static bool is_postgres(const TableChange *change)
 {
@@ -21,7 +23,8 @@ static bool run(const TableChange *change, uint64_t *count, Problems *problems, 
     return change->database->ops->execute(change->database, sql, count, problems);
 }
 
-/* A pattern for each `included` column (NULL: all), with % as its name, # as its name in STAGE and $ as its type. */
+/* A pattern for each `included` column (NULL: all), with % as its name, @ as its name in a string, # as its name in
+ * STAGE and $ as its type. */
 static char *list_columns(const TableChange *change, const bool *included, const char *pattern, const char *separator)
 {
     GString *sql = g_string_new(NULL);
@@ -32,6 +35,8 @@ static char *list_columns(const TableChange *change, const bool *included, const
         for (const char *at = pattern; *at; at++) {
             if (*at == '%')
                 sql_append_name(sql, change->database->ops->dialect, change->columns[i].name);
+            else if (*at == '@')
+                sql_append_literal(sql, change->database->ops->dialect, change->columns[i].name);
             else if (*at == '#')
                 g_string_append_printf(sql, "c%zu", i);
             else if (*at == '$')
@@ -75,6 +80,25 @@ static bool reuse_table(const TableChange *change, Problems *problems)
     return true;
 }
 
+/* Unless the primary key or an index finds rows by key, SQLite would scan the table once for each new row. */
+static bool index_keys(const TableChange *change, const bool *is_key, Problems *problems)
+{
+    const char *own_name = change->plan->survey->destination->location->table;
+    g_autofree char *table = sql_literal(SQL_SQLITE, own_name);
+    g_autofree char *unqualified = sql_name(SQL_SQLITE, own_name);
+    g_autofree char *texts = list_columns(change, is_key, "@", ", ");
+    g_autofree char *names = list_columns(change, is_key, "%", ", ");
+    uint64_t is_indexed = 0;
+    if (!run(change, &is_indexed, problems,
+             "SELECT (SELECT count(*) = 1 AND min(name IN (%s)) FROM pragma_table_info(%s) WHERE pk)"
+             " OR EXISTS (SELECT 1 FROM pragma_index_list(%s) AS i, pragma_index_xinfo(i.name) AS c"
+             " WHERE c.key AND NOT i.partial GROUP BY i.name"
+             " HAVING sum(c.name IN (%s) AND c.coll = 'BINARY') = count(*) AND (i.\"unique\" OR count(*) = %u))",
+             texts, table, table, texts, change->plan->keys->len))
+        return false;
+    return is_indexed || run(change, NULL, problems, "CREATE INDEX main." INDEX " ON %s (%s)", unqualified, names);
+}
+
 /* Selecting from the table gives the stage its types, so that keys compare there as they do in the table. */
 static bool create_stage(const TableChange *change, Problems *problems)
 {
@@ -85,9 +109,10 @@ static bool create_stage(const TableChange *change, Problems *problems)
     if (!run(change, NULL, problems, "CREATE TEMP TABLE " STAGE " AS SELECT %s FROM %s LIMIT 0", columns, table) ||
         !run(change, NULL, problems, "CREATE TEMP TABLE " KEYS " AS SELECT %s FROM " STAGE, keys))
         return false;
+    if (!is_postgres(change))
+        return index_keys(change, is_key, problems);
     /* With no unique index, only the lock keeps another writer from adding the same key meanwhile. */
-    return !is_postgres(change) ||
-           run(change, NULL, problems,
+    return run(change, NULL, problems,
                "ALTER TABLE " STAGE " ADD COLUMN rowid bigserial; LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE", table);
 }
 
@@ -155,5 +180,6 @@ bool table_load_end(TableChange *change, const bool *included, Problems *problem
 bool table_count_keys(TableChange *change, uint64_t *keys, Problems *problems)
 {
     return run(change, keys, problems, "SELECT count(*) FROM (SELECT DISTINCT * FROM " KEYS ") AS k") &&
-           run(change, NULL, problems, "DROP TABLE " KEYS "; DROP TABLE " STAGE);
+           run(change, NULL, problems, "DROP TABLE " KEYS "; DROP TABLE " STAGE) &&
+           (is_postgres(change) || run(change, NULL, problems, "DROP INDEX IF EXISTS main." INDEX));
 }

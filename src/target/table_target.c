@@ -9,7 +9,6 @@ typedef struct {
     Target base;
     Location *location;
     Database *database;
-    bool begun;
     /* Of a database that is a file. */
     char *path;
     Lock *lock;
@@ -20,6 +19,7 @@ static bool table_claim(Target *target, Problems *problems)
 {
     TableTarget *table = (TableTarget *)target;
     const Location *location = table->location = location_ref(target->destination->location);
+    target->can_restart = false;
     if (!path_is_url(location->path)) {
         /* The database has locks of its own, but none that covers removing a file that a failed run made. */
         table->path = disk_follow(location->path);
@@ -34,11 +34,7 @@ static bool table_claim(Target *target, Problems *problems)
 
 static Writer *table_begin(Target *target, const Plan *plan, Problems *problems)
 {
-    TableTarget *table = (TableTarget *)target;
-    if (table->begun && !table->database->ops->restart(table->database, problems))
-        return NULL;
-    table->begun = true;
-    return table_writer_new(target, plan, table->database, problems);
+    return table_writer_new(target, plan, ((TableTarget *)target)->database, problems);
 }
 
 static char *table_evidence(Target *target, Problems *problems)

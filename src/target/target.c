@@ -11,8 +11,20 @@ static const TargetKind *kind_of(const Destination *destination)
     return destination->location->format->is_database ? &table_target : &file_target;
 }
 
-bool target_check(const Destination *destination, const Recipe *recipe G_GNUC_UNUSED, Problems *problems)
+static void warn_of_idle_options(const Location *location, const Recipe *recipe, Problems *problems)
 {
+    static const OptionId options[] = {OPT_EXCEL, OPT_OUT_DELIMITER};
+    const bool is_delimited = location->format == &csv_format || location->format == &tsv_format;
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if (!is_delimited && recipe_has(recipe, options[i]))
+            problems_add(problems, SEVERITY_WARNING, TOPIC_TARGET, location->shown, 0,
+                         "--%s is for CSV and TSV, and does nothing to %s", option_get(options[i])->name,
+                         location->format->name);
+}
+
+bool target_check(const Destination *destination, const Recipe *recipe, Problems *problems)
+{
+    warn_of_idle_options(destination->location, recipe, problems);
     if (destination->exists && destination->mode == MODE_CREATE)
         return destination_refuse(destination, problems, "use --mode append, upsert, truncate or replace (-f)",
                                   "already exists");

@@ -21,7 +21,7 @@ Target *target_rehearse(Destination *destination, const Recipe *recipe, const Pr
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 
-/* False where written bytes cannot be taken back, as on a pipe. */
+/* False where written bytes cannot be taken back, as on a pipe or in a table. */
 bool target_can_restart(const Target *target);
 /* The writer for the plan's output columns, which the target owns. The plan must outlive it. */
 Writer *target_begin(Target *target, const Plan *plan, Problems *problems);

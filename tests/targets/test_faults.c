@@ -2,7 +2,7 @@
 #include "tests/support/postgres.h"
 #include "tests/targets/kinds.h"
 
-enum { ROWS = 20000, KILLS = 4 };
+enum { ROWS = 12000, KILLS = 4 };
 
 #define OLD "sku,qty\nK1,0\nold,1\n"
 

@@ -80,9 +80,18 @@ TEST(senseless_targets_are_refused)
     expect_refusal("rowstack a.csv -o missing/o.csv", "No such file");
     expect_refusal("rowstack a.csv -o o.xlsx.gz", "cannot be compressed");
     expect_refusal("rowstack a.csv -o o.db", "::TABLE");
+    expect_refusal("rowstack a.csv -o o.XLS", ".xlsx");
+    expect_refusal("rowstack a.csv -o o.json.gz", ".jsonl");
     expect_refusal("rowstack a.csv -o o.yaml", "recipe");
     expect_refusal("rowstack a.csv --format sqlite", "pipe");
     expect_output("ls -A", "a.csv\nb.csv\n");
+}
+
+TEST(format_overrides_the_ending)
+{
+    const Ran *ran =
+        expect_output("rowstack a.csv -o o.json --format jsonl --excel && cat o.json", "{\"sku\":\"K7\",\"qty\":4}\n");
+    expect_contains(ran->err, "--excel");
 }
 
 TEST(append_keeps_the_old_bytes_and_dialect)
@@ -211,6 +220,7 @@ int main(void)
         FILE_TEST(a_read_only_file_is_not_replaced),
         FILE_TEST(the_longest_name_works),
         FILE_TEST(senseless_targets_are_refused),
+        FILE_TEST(format_overrides_the_ending),
         FILE_TEST(append_keeps_the_old_bytes_and_dialect),
         FILE_TEST(append_ends_the_last_line_of_a_packed_file),
         FILE_TEST(append_refuses_a_cut_file),

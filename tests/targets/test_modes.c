@@ -45,6 +45,7 @@ TEST(upsert_updates_what_each_input_has)
     put_old_rows();
     put_file("a.csv", "sku,qty\nZ9,1\nK7,5\nP5,1\nK7,6\nZ9,2\n");
     put_file("b.csv", "sku,bin\nM2,\nP5,w\n");
+    expect_output("rowstack check a.csv b.csv -o $T --mode upsert --key sku >/dev/null && rowstack $T", OLD);
     expect_output("rowstack a.csv b.csv -o $T --mode upsert --key sku --report r.json && rowstack $T | sort",
                   "K7,6,n\nM2,9,\nP5,1,w\nZ9,2,\nsku,qty,bin\n");
     expect_output("tr -d ' ' <r.json | grep -oE '\"(updated|superseded)\":[0-9]+'",
@@ -78,6 +79,7 @@ TEST(no_rows_empty_a_target_only_when_allowed)
     put_old_rows();
     put_file("none.csv", "sku,qty,bin\n");
     expect_refusal("rowstack none.csv -o $T --mode truncate", "--allow-empty");
+    expect_refusal("rowstack check none.csv -o $T -f >&2", "--allow-empty");
     expect_refusal("rowstack none.csv -o $T -f", "--allow-empty");
     expect_output("rowstack none.csv -o $T --mode append && rowstack $T", OLD);
     expect_output("rowstack none.csv -o $T --mode truncate --allow-empty && rowstack old.csv $T", OLD);

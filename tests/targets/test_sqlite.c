@@ -72,6 +72,20 @@ TEST(a_broken_constraint_names_the_row)
     expect_sql("select count(*), sum(qty) from t", "2000|2001000\n");
 }
 
+/* Done row against row, each of these would take minutes. */
+TEST(upsert_needs_no_index)
+{
+    const char *tables[] = {"(sku text, qty int)", "(sku text primary key, qty int)",
+                            "(sku text, qty int, unique(qty, sku))", "(sku text, qty int, unique(sku collate nocase))"};
+    put_numbered_rows("a.csv", 50000);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree char *sql = g_strconcat("drop table if exists t; create table t", tables[i], NULL);
+        expect_sql(sql, "");
+        expect_output("for i in 1 2; do rowstack a.csv -o o.db::t --mode upsert --key sku || exit; done", "");
+        expect_sql("select count(*) from t; select name from sqlite_master where name like 'rowstack%'", "50000\n");
+    }
+}
+
 TEST(only_the_named_table_changes)
 {
     expect_sql("create table t(sku text, qty int); create index i on t(sku); create view v as select sku from t;"
@@ -137,6 +151,7 @@ int main(void)
         SCRATCH_TEST(a_value_that_a_column_would_alter_is_a_bad_row),
         SCRATCH_TEST(a_column_that_an_input_lacks_gets_its_default),
         SCRATCH_TEST(a_broken_constraint_names_the_row),
+        SCRATCH_TEST(upsert_needs_no_index),
         SCRATCH_TEST(only_the_named_table_changes),
         SCRATCH_TEST(tables_stack_into_their_own_database),
         SCRATCH_TEST(a_database_names_its_tables),

@@ -7,7 +7,6 @@ enum { FIELD_KIND, FIELD_TRANSACTION, FIELD_TABLE, FIELD_COUNT };
 typedef struct {
     Database base;
     Postgres postgres;
-    bool copying;
 } PostgresDatabase;
 
 static const Postgres *postgres_of(const Database *database)
@@ -54,24 +53,10 @@ static Database *open_database(const Location *location, const Progress *progres
 {
     PostgresDatabase *own = g_new0(PostgresDatabase, 1);
     own->base = (Database){&postgres_database, take_turn(&own->postgres, location, progress, problems)};
-    if (own->base.table && postgres_run(&own->postgres, "SAVEPOINT start", problems))
+    if (own->base.table)
         return &own->base;
     close_database(&own->base);
     return NULL;
-}
-
-static bool restart(Database *database, Problems *problems)
-{
-    PostgresDatabase *own = (PostgresDatabase *)database;
-    if (own->copying) {
-        /* The server answers with an error, which is what was asked for, and then that it is ready. */
-        g_autoptr(Problems) expected = problems_new();
-        own->copying = false;
-        pq.putCopyEnd(own->postgres.handle, "starting again");
-        for (int i = 0; i < 2; i++)
-            pq.clear(postgres_result(&own->postgres, expected));
-    }
-    return postgres_run(&own->postgres, "ROLLBACK TO start", problems);
 }
 
 static bool execute(Database *database, const char *sql, uint64_t *count, Problems *problems)
@@ -102,8 +87,7 @@ static bool load_begin(Database *database, const char *into, size_t width G_GNUC
 {
     PostgresDatabase *own = (PostgresDatabase *)database;
     g_autoptr(PGresult) result = postgres_query(&own->postgres, problems, "COPY %s FROM STDIN", into);
-    own->copying = result != NULL;
-    return own->copying;
+    return result != NULL;
 }
 
 static bool load(Database *database, Slice encoded, const char *source G_GNUC_UNUSED, Problems *problems)
@@ -117,7 +101,6 @@ static bool load(Database *database, Slice encoded, const char *source G_GNUC_UN
 static bool load_end(Database *database, Problems *problems)
 {
     PostgresDatabase *own = (PostgresDatabase *)database;
-    own->copying = false;
     if (pq.putCopyEnd(own->postgres.handle, NULL) <= 0)
         return postgres_fail(&own->postgres, NULL, problems);
     g_autoptr(PGresult) result = postgres_result(&own->postgres, problems);
@@ -185,7 +168,6 @@ const DatabaseOps postgres_database = {
     .has_table = has_table,
     .landed = landed,
     .open = open_database,
-    .restart = restart,
     .execute = execute,
     .describe = describe,
     .design = design,

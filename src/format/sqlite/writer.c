@@ -91,11 +91,6 @@ static Database *open_database(const Location *location, const Progress *progres
     return NULL;
 }
 
-static bool restart(Database *database, Problems *problems)
-{
-    return load_end(database, problems) && execute(database, "ROLLBACK; BEGIN IMMEDIATE", NULL, problems);
-}
-
 static GArray *describe(const Location *location, Problems *problems)
 {
     g_auto(Sqlite) sqlite = {0};
@@ -207,7 +202,6 @@ const DatabaseOps sqlite_database = {
     .has_table = has_table,
     .landed = landed,
     .open = open_database,
-    .restart = restart,
     .execute = execute,
     .describe = describe,
     .design = sqlite_design,
