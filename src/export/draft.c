@@ -21,12 +21,21 @@ static const char reserved_words[] =
 
 Draft draft_begin(const Plan *plan, SqlOptions options)
 {
-    return (Draft){plan, options, problems_new(), g_ptr_array_new_with_free_func(g_free)};
+    Draft draft = {plan, options, problems_new(), g_ptr_array_new_with_free_func(g_free),
+                   g_hash_table_new(g_str_hash, g_str_equal)};
+    const Format *own = options.dialect == SQL_POSTGRES ? &postgres_format
+                        : options.dialect == SQL_SQLITE ? &sqlite_format
+                                                        : NULL;
+    for (size_t i = 0; !draft.database && i < plan->input_count; i++)
+        if (draft_input(&draft, i)->location->format == own)
+            draft.database = draft_input(&draft, i)->location;
+    return draft;
 }
 
 void draft_end(Draft *draft)
 {
     problems_free(draft->refusals);
+    g_hash_table_unref(draft->names);
     g_ptr_array_unref(draft->strings);
 }
 
@@ -65,7 +74,12 @@ static bool is_plain_word(const char *name)
 
 const char *draft_name(Draft *draft, const char *name)
 {
-    return is_plain_word(name) ? name : draft_keep(draft, sql_name(draft->options.dialect, name));
+    const char *spelt = g_hash_table_lookup(draft->names, name);
+    if (!spelt) {
+        spelt = is_plain_word(name) ? name : draft_keep(draft, sql_name(draft->options.dialect, name));
+        g_hash_table_insert(draft->names, (gpointer)name, (gpointer)spelt);
+    }
+    return spelt;
 }
 
 const char *draft_literal(Draft *draft, const char *text)

@@ -11,6 +11,8 @@ typedef struct {
     SqlOptions options;
     Problems *refusals;
     GPtrArray *strings;
+    GHashTable *names;        /* as draft_name has spelt them */
+    const Location *database; /* the first input in a database of the dialect's own, or NULL */
 } Draft;
 
 Draft draft_begin(const Plan *plan, SqlOptions options);
@@ -33,7 +35,7 @@ bool draft_reads_files(const Draft *draft);
 /* Takes `text`. */
 const char *draft_keep(Draft *draft, char *text);
 const char *draft_format(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Quoted unless it is a plain word that no dialect reserves. */
+/* Quoted unless it is a plain word that no dialect reserves. `name` must outlive the draft. */
 const char *draft_name(Draft *draft, const char *name);
 const char *draft_literal(Draft *draft, const char *text);
 

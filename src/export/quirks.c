@@ -78,6 +78,7 @@ bool quirks_scan(const Input *input, const Progress *progress, Quirks *quirks, P
          !progress_cancelled(progress) && (size = stream_fill(stream, block, BLOCK_SIZE, problems)) > 0;
          is_first = false) {
         const Slice bytes = {block, (size_t)size}, text = is_first ? text_without_marks(bytes) : bytes;
+        scan.found.separator_line |= is_first && slice_starts_with(text, slice_of("sep="));
         for (size_t at = 0; at < text.size; at++)
             scan.place = place_after(&scan, text.data[at]);
     }

@@ -5,11 +5,12 @@
 
 typedef struct {
     bool mixed_line_ends;
-    bool spaced_quote;  /* a field starts with a space and a quote, which are text */
-    bool quoted_return; /* a value holds a carriage return */
-    bool extra_cells;   /* empty ones, past the header's */
-    bool blank_line;    /* of spaces or tabs */
-    bool inner_mark;    /* a byte-order mark after the start, as where files were joined */
+    bool spaced_quote;   /* a field starts with a space and a quote, which are text */
+    bool quoted_return;  /* a value holds a carriage return */
+    bool extra_cells;    /* empty ones, past the header's */
+    bool blank_line;     /* of spaces or tabs */
+    bool inner_mark;     /* a byte-order mark after the start, as where files were joined */
+    bool separator_line; /* it starts with sep= */
 } Quirks;
 
 /* Reads the whole of a sampled input. Other formats have no quirks. */

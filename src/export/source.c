@@ -6,9 +6,7 @@ static const char convert_remedy[] = "stack it into a CSV file of its own first"
 
 bool source_is_table(const Draft *draft, const Input *input)
 {
-    const Format *format = input->location->format;
-    return draft_is(draft, SQL_POSTGRES) ? format == &postgres_format
-                                         : draft_is(draft, SQL_SQLITE) && format == &sqlite_format;
+    return draft->database && input->location->table && strcmp(input->location->path, draft->database->path) == 0;
 }
 
 bool source_is_typed(const Draft *draft, const Input *input)
@@ -42,10 +40,9 @@ static const char *plain_stem(Draft *draft, const Input *input)
 const char *source_table_name(Draft *draft, const Input *input, Namespace *taken)
 {
     const char *table = input->location->table;
-    if (!table || !source_is_table(draft, input))
+    if (!source_is_table(draft, input))
         return draft_name(draft, namespace_invent(draft, taken, plain_stem(draft, input)));
     const char *dot = draft_is(draft, SQL_POSTGRES) ? strchr(table, '.') : NULL;
-    namespace_invent(draft, taken, table);
     if (!dot)
         return draft_name(draft, table);
     const char *schema = draft_keep(draft, g_strndup(table, (size_t)(dot - table)));
@@ -110,6 +107,7 @@ static void refuse_misreading(Draft *draft, const Input *input, Quirks quirks)
         {input->shape.dialect.spaced, "read a file with a space after each separator"},
         {input->width == 1 && (input->empty_rows > 0 || (is_spark && has_gaps)),
          "read the empty lines of a one-column file"},
+        {quirks.separator_line && input->shape.header_line == 0, "skip a sep= line in a file with no header"},
         {quirks.blank_line && input->empty_rows > 0, "skip a line of spaces"},
         {!is_spark && quirks.spaced_quote, "read a value that starts with a space and a quote"},
         {is_spark && input->shape.header_line > 1, "skip the lines above the header"},

@@ -15,7 +15,7 @@ typedef struct {
 Source source_of(Draft *draft, size_t input);
 /* Whether the SQL meets the input's columns in the types that it declares, rather than as text. */
 bool source_is_typed(const Draft *draft, const Input *input);
-/* Whether the input is a table of the dialect's own database. */
+/* Whether the input is a table of the database that the SQL runs in. */
 bool source_is_table(const Draft *draft, const Input *input);
 /* The input's name in the SQL, quoted, and unlike those in `taken` unless it is a table already. */
 const char *source_table_name(Draft *draft, const Input *input, Namespace *taken);

@@ -1,5 +1,6 @@
 #include "export/sql.h"
 
+#include "base/text.h"
 #include "export/expression.h"
 #include "export/source.h"
 
@@ -114,6 +115,9 @@ static Query query_begin(const Plan *plan, SqlOptions options)
         query.input_column = namespace_invent(&query.draft, query.columns, "input_number");
         query.line_column = namespace_invent(&query.draft, query.columns, "line_number");
     }
+    for (size_t input = 0; input < plan->input_count; input++)
+        if (source_is_table(&query.draft, draft_input(&query.draft, input)))
+            namespace_invent(&query.draft, query.tables, draft_input(&query.draft, input)->location->table);
     for (size_t input = 0; input < plan->input_count; input++)
         if (plan->inputs[input].layout != PLAN_NONE)
             add_branch(&query, input);
@@ -253,6 +257,27 @@ static const char *first_rows_text(Query *query, const char *stacked)
                         spared->str, draft_is(draft, SQL_SPARK) ? "" : "\n", draft_is(draft, SQL_SPARK) ? "" : order);
 }
 
+/* The comments that say what the SQL takes for granted. */
+static const char *assumptions(Query *query)
+{
+    Draft *draft = &query->draft;
+    g_autoptr(GString) tables = g_string_new(NULL);
+    for (size_t i = 0; !draft_reads_files(draft) && !draft->options.names_tables && i < query->branches->len; i++) {
+        const Input *input = draft_input(draft, branch_at(query, i)->input);
+        g_autofree char *shown = text_printable(slice_of(input->location->shown));
+        if (!source_is_table(draft, input))
+            g_string_append_printf(tables, "--   %s as %s\n", shown, branch_at(query, i)->table);
+    }
+    bool is_unproved = false;
+    for (size_t i = 0; i < draft->plan->input_count; i++) {
+        const Input *input = draft_input(draft, i);
+        is_unproved |= input->state != INPUT_COUNTED ||
+                       (draft_reads_files(draft) && !draft->options.quirks && input->empty_rows > 0);
+    }
+    return draft_format(draft, "%s%s%s", is_unproved ? "-- Not checked against every row, as rowstack sql does.\n" : "",
+                        tables->len > 0 ? "-- First load, with every column as text:\n" : "", tables->str);
+}
+
 static char **write_statements(Query *query)
 {
     Draft *draft = &query->draft;
@@ -273,7 +298,9 @@ static char **write_statements(Query *query)
         select = first_rows_text(query, stacked);
     }
     g_strv_builder_add(statements, draft_format(draft, "%s%s%s", with->str, with->len ? "\n" : "", select));
-    return g_strv_builder_end(statements);
+    char **all = g_strv_builder_end(statements);
+    all[0] = g_strconcat(assumptions(query), draft_keep(draft, all[0]), NULL);
+    return all;
 }
 
 static void refuse_plan(Query *query)
@@ -299,29 +326,12 @@ char **sql_statements(const Plan *plan, SqlOptions options, Problems *problems)
     return query.draft.refusals->len > 0 ? NULL : write_statements(&query);
 }
 
-/* The comments that say what the script takes for granted. */
-static void append_assumptions(GString *script, const Plan *plan, SqlOptions options)
-{
-    g_auto(Draft) draft = draft_begin(plan, options);
-    bool lacks_tables = false, is_unproved = false;
-    for (size_t i = 0; i < plan->input_count; i++) {
-        lacks_tables |= !draft_reads_files(&draft) && !source_is_table(&draft, draft_input(&draft, i));
-        is_unproved |= draft_input(&draft, i)->state != INPUT_COUNTED ||
-                       (draft_reads_files(&draft) && !options.quirks && draft_input(&draft, i)->empty_rows > 0);
-    }
-    if (lacks_tables && !options.names_tables)
-        g_string_append(script, "-- Load each file into the table named after it, with every column as text.\n");
-    if (is_unproved)
-        g_string_append(script, "-- Not checked against every row, as rowstack sql does.\n");
-}
-
 char *sql_script(const Plan *plan, SqlOptions options, Problems *problems)
 {
     g_auto(GStrv) statements = sql_statements(plan, options, problems);
     if (!statements)
         return NULL;
     GString *script = g_string_new(NULL);
-    append_assumptions(script, plan, options);
     for (char **statement = statements; *statement; statement++)
         g_string_append_printf(script, "%s;\n%s", *statement, statement[1] ? "\n" : "");
     return g_string_free(script, false);

@@ -138,6 +138,12 @@ TEST(an_input_in_a_disabled_container_is_left_out)
     expect_contains(expect_output(IMPORT_AND_RUN, "sku,qty\nK7,4\n")->err, "disabled container");
 }
 
+TEST(a_name_cannot_break_out_of_its_comment)
+{
+    put_workflow(BY_NAME, WIRE("x&#10;mode: replace&#x2028;output: y.csv&#x85;z", "1", "9"));
+    expect_output("cp data/a.csv PLACEHOLDER-1.csv && " IMPORT_AND_RUN, "sku,qty\nK7,4\n");
+}
+
 TEST(what_is_no_workflow_is_refused)
 {
     put_workflow(TWO_FILES, "");
@@ -167,6 +173,7 @@ int main(void)
         SCRATCH_TEST(other_tools_become_marked_placeholders),
         SCRATCH_TEST(several_tools_are_listed_also_from_containers),
         SCRATCH_TEST(an_input_in_a_disabled_container_is_left_out),
+        SCRATCH_TEST(a_name_cannot_break_out_of_its_comment),
         SCRATCH_TEST(what_is_no_workflow_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

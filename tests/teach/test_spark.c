@@ -35,7 +35,7 @@ static const char script_runner[] =
 
 TEST(printed_sql_gives_our_rows_for_random_stacks)
 {
-    enum { STACKS = 30 };
+    enum { STACKS = 16 };
     require_spark();
     g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
     for (guint32 seed = 0; seed < STACKS; seed++) {

@@ -90,6 +90,9 @@ TEST(files_as_people_save_them_give_our_rows)
         {"sku,qty\rK7,4\rM2,9", ""},
         {"sku,qty\nK7,4\r\n\"M\"\"2\",9\rP1,\"\"\n", ""},
         {"Stock report\n\nsku,qty,bin\nK7,4,n\nM2,9,s\n", ""},
+        {"Stock report\r\n\r\n\r\nsku,qty,bin\r\nK7,4,n\r\nM2,9,s\r\n", ""},
+        {"\n\nsku,qty\nK7,4\n", ""},
+        {"\"Stock\nreport\"\n\nsku,qty,bin\nK7,4,n\nM2,9,s\n", "--header-row 4"},
         {"sep=;\nsku;qty\nK7;4\n", ""},
         {"sku\tqty\nK 7\t4\n", ""},
         {"sku,qty\n#1,5\" pipe\n\"a\r\nb\",\\\n", ""},
@@ -147,6 +150,8 @@ TEST(parquet_keeps_its_types_unless_they_differ)
     execute("COPY (SELECT 1 AS id, 1.10 AS price, DATE '2026-03-04' AS day, '' AS note) TO 'a.parquet'");
     execute("COPY (SELECT 2.125 AS price, 2 AS id) TO 'b.parquet'");
     put_file("c.csv", "id,day\n007,2026-03-05\n");
+    execute("COPY (FROM (VALUES (1, ''), (1, NULL)) AS t(id, note)) TO 'blank.parquet'");
+    assert_true(compare("blank.parquet --distinct"));
     assert_true(compare("b.parquet b.parquet a.parquet"));
     assert_true(compare("a.parquet b.parquet c.csv a.parquet --fill note=x --distinct"));
     assert_true(compare("a.parquet c.csv --date-column day --to 2026-03-04"));

@@ -30,7 +30,9 @@ TEST(fills_and_the_source_are_literals)
     put_months();
     expect_quiet_output("rowstack sql --dialect postgres jan.csv feb.csv --map regoin=region --source file "
                         "--fill \"Sales Channel=it's\"",
-                        "-- Load each file into the table named after it, with every column as text.\n"
+                        "-- First load, with every column as text:\n"
+                        "--   jan.csv as jan\n"
+                        "--   feb.csv as feb\n"
                         "SELECT *, 'it''s' AS \"Sales Channel\", 'jan.csv' AS file FROM jan\n"
                         "UNION ALL\n"
                         "SELECT id, regoin AS region, \"Sales Channel\", 'feb.csv' AS file FROM feb;\n");
@@ -43,6 +45,15 @@ TEST(union_stands_for_distinct_only_where_it_says_the_same)
                   "SELECT id FROM jan\nUNION\nSELECT id FROM feb;\n");
     put_file("mar.csv", "id,region\n3,\"\"\n3,\n");
     expect_contains(run_shell("rowstack sql jan.csv mar.csv --distinct")->out, "PARTITION BY id, nullif(region, '')");
+}
+
+TEST(tables_of_one_name_are_kept_apart)
+{
+    put_file("sales.csv", "id,n\n1,2\n");
+    expect_output(
+        "rowstack sales.csv -o a.db::sales && rowstack sales.csv -o b.db::sales &&"
+        "rowstack sql --dialect sqlite sales.csv a.db::sales b.db::sales | grep -o -e '--.* as sales.*' -e 'FROM .*'",
+        "--   sales.csv as sales_2\n--   b.db::sales as sales_3\nFROM sales_2\nFROM sales\nFROM sales_3;\n");
 }
 
 TEST(spark_gets_a_view_for_each_file)
@@ -77,6 +88,7 @@ TEST(what_a_dialect_cannot_say_is_refused_by_name)
         {"id,n\r\n1,\"a\r\nb\"\r\n", "--dialect spark", "keep a CRLF inside a value"},
         {"id,n\n1,2\n", "<(cat a.csv)", "cannot read a pipe"},
         {"id,n\n1,2\n", "b.jsonl", "cannot read jsonl inputs"},
+        {"sep=;\n1;2\n", "--no-header", "cannot skip a sep= line"},
         {"id,n\n1,2,3\n", "", "a.csv:2"},
     };
     put_file("b.jsonl", "{\"id\": 1}\n");
@@ -94,6 +106,7 @@ int main(void)
         SCRATCH_TEST(fills_and_the_source_are_literals),
         SCRATCH_TEST(union_stands_for_distinct_only_where_it_says_the_same),
         SCRATCH_TEST(spark_gets_a_view_for_each_file),
+        SCRATCH_TEST(tables_of_one_name_are_kept_apart),
         SCRATCH_TEST(the_target_is_left_alone),
         SCRATCH_TEST(what_a_dialect_cannot_say_is_refused_by_name),
     };
