@@ -11,6 +11,7 @@ typedef enum { AT_FIELD, AFTER_SPACE, IN_TEXT, IN_QUOTES, AFTER_QUOTE, AFTER_RET
 typedef struct {
     Dialect dialect;
     size_t width;
+    uint64_t title_lines; /* still to come */
     Place place;
     size_t delimiters; /* in this row */
     unsigned line_ends;
@@ -34,6 +35,7 @@ static Place place_after(Scan *scan, char byte)
     scan->found.inner_mark |= (scan->last_bytes & LAST_THREE_BYTES) == MARK_BYTES;
     if (place == IN_QUOTES) {
         scan->found.quoted_return |= byte == '\r';
+        scan->found.broken_title |= scan->title_lines > 0 && (byte == '\n' || byte == '\r');
         return is_quote ? AFTER_QUOTE : IN_QUOTES;
     }
     if (byte == '\n')
@@ -41,6 +43,7 @@ static Place place_after(Scan *scan, char byte)
     else if (place == AFTER_RETURN)
         scan->line_ends |= END_CR;
     if (byte == '\n' || byte == '\r') {
+        scan->title_lines -= scan->title_lines > 0 && (byte == '\r' || place != AFTER_RETURN);
         end_row(scan);
         return byte == '\r' ? AFTER_RETURN : AT_FIELD;
     }
@@ -71,7 +74,8 @@ bool quirks_scan(const Input *input, const Progress *progress, Quirks *quirks, P
     if (!stream)
         return false;
 
-    Scan scan = {.dialect = input->shape.dialect, .width = input->width};
+    Scan scan = {
+        .dialect = input->shape.dialect, .width = input->width, .title_lines = MAX(input->shape.header_line, 1) - 1};
     g_autofree char *block = g_malloc(BLOCK_SIZE);
     ssize_t size = 0;
     for (bool is_first = true;

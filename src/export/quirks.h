@@ -11,6 +11,7 @@ typedef struct {
     bool blank_line;     /* of spaces or tabs */
     bool inner_mark;     /* a byte-order mark after the start, as where files were joined */
     bool separator_line; /* it starts with sep= */
+    bool broken_title;   /* a line break in quotes above the header */
 } Quirks;
 
 /* Reads the whole of a sampled input. Other formats have no quirks. */

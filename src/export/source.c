@@ -110,7 +110,7 @@ static void refuse_misreading(Draft *draft, const Input *input, Quirks quirks)
         {quirks.separator_line && input->shape.header_line == 0, "skip a sep= line in a file with no header"},
         {quirks.blank_line && input->empty_rows > 0, "skip a line of spaces"},
         {!is_spark && quirks.spaced_quote, "read a value that starts with a space and a quote"},
-        {is_spark && input->shape.header_line > 1, "skip the lines above the header"},
+        {quirks.broken_title || (is_spark && input->shape.header_line > 1), "skip the lines above the header"},
         {is_spark && quirks.mixed_line_ends, "read a file with mixed line ends"},
         {is_spark && quirks.quoted_return && input->shape.dialect.crlf, "keep a CRLF inside a value"},
         {is_spark && compression != COMPRESSION_NONE && !g_str_has_suffix(input->location->path, ".gz"),

@@ -92,7 +92,6 @@ TEST(files_as_people_save_them_give_our_rows)
         {"Stock report\n\nsku,qty,bin\nK7,4,n\nM2,9,s\n", ""},
         {"Stock report\r\n\r\n\r\nsku,qty,bin\r\nK7,4,n\r\nM2,9,s\r\n", ""},
         {"\n\nsku,qty\nK7,4\n", ""},
-        {"\"Stock\nreport\"\n\nsku,qty,bin\nK7,4,n\nM2,9,s\n", "--header-row 4"},
         {"sep=;\nsku;qty\nK7;4\n", ""},
         {"sku\tqty\nK 7\t4\n", ""},
         {"sku,qty\n#1,5\" pipe\n\"a\r\nb\",\\\n", ""},

@@ -89,6 +89,7 @@ TEST(what_a_dialect_cannot_say_is_refused_by_name)
         {"id,n\n1,2\n", "<(cat a.csv)", "cannot read a pipe"},
         {"id,n\n1,2\n", "b.jsonl", "cannot read jsonl inputs"},
         {"sep=;\n1;2\n", "--no-header", "cannot skip a sep= line"},
+        {"\"Stock\nreport\"\nid,n\n1,2\n", "--header-row 3", "cannot skip the lines above the header"},
         {"id,n\n1,2,3\n", "", "a.csv:2"},
     };
     put_file("b.jsonl", "{\"id\": 1}\n");
