@@ -12,10 +12,12 @@ void threads_run(unsigned count, GThreadFunc work, gpointer shared);
 
 /* Lets the holders of tickets 0, 1, 2 ... through, one at a time. All zero is a new one. */
 typedef struct {
-    _Alignas(64) _Atomic uint64_t serving;
+    char gap[64]; /* so that waiting threads do not pull at the cache line of what lies around it */
+    _Atomic uint64_t serving;
     atomic_uint sleepers;
     GMutex lock;
     GCond moved;
+    char gap_after[64];
 } Turnstile;
 
 void turnstile_enter(Turnstile *turnstile, uint64_t ticket);

@@ -5,8 +5,11 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+enum { FEW_SETTINGS = 32 };
+
 struct Recipe {
     GPtrArray *settings;
+    GHashTable *rivals;            /* the settings, by what would replace them; made once a search would be slow */
     uint32_t counts[OPTION_COUNT]; /* so that asking for an unset option costs nothing */
 };
 
@@ -42,6 +45,8 @@ static void append(Recipe *recipe, Setting *setting)
 {
     g_ptr_array_add(recipe->settings, setting);
     recipe->counts[setting->option]++;
+    if (recipe->rivals)
+        g_hash_table_add(recipe->rivals, setting);
 }
 
 static void share(Recipe *recipe, const Recipe *from, size_t index)
@@ -67,8 +72,10 @@ Recipe *recipe_copy(const Recipe *recipe)
 
 void recipe_free(Recipe *recipe)
 {
-    if (recipe)
-        g_ptr_array_unref(recipe->settings);
+    if (!recipe)
+        return;
+    g_ptr_array_unref(recipe->settings);
+    g_clear_pointer(&recipe->rivals, g_hash_table_unref);
     g_free(recipe);
 }
 
@@ -110,32 +117,51 @@ bool recipe_equal(const Recipe *a, const Recipe *b)
     return true;
 }
 
-static bool replaces(const Setting *new, const Setting *old)
+static gboolean replaces(gconstpointer a, gconstpointer b)
 {
-    if (new->option != old->option || g_strcmp0(new->scope, old->scope) != 0)
-        return false;
+    const Setting *new = a, *old = b;
+    // An input may be given twice.
+    if (new->option != old->option || new->option == OPT_INPUTS || g_strcmp0(new->scope, old->scope) != 0)
+        return new == old;
     if (option_get(new->option)->flags & OPTION_REPEATS)
         return strcmp(new->value, old->value) == 0;
     return !option_repeats(new->option) || same_column(new, old);
 }
 
+static guint hash_rival(gconstpointer data)
+{
+    const Setting *setting = data;
+    const char *subject = setting->name ? setting->name : setting->position ? NULL : setting->value;
+    return (subject && option_repeats(setting->option) ? g_str_hash(subject) : setting->position) +
+           (setting->scope ? g_str_hash(setting->scope) : 0);
+}
+
+static bool may_have_rival(Recipe *recipe, const Setting *setting)
+{
+    if (recipe->counts[setting->option] == 0 || setting->option == OPT_INPUTS)
+        return false;
+    if (!recipe->rivals && recipe->counts[setting->option] > FEW_SETTINGS) {
+        recipe->rivals = g_hash_table_new(hash_rival, replaces);
+        for (size_t i = 0; i < recipe_size(recipe); i++)
+            g_hash_table_add(recipe->rivals, recipe->settings->pdata[i]);
+    }
+    return !recipe->rivals || g_hash_table_contains(recipe->rivals, setting);
+}
+
 void recipe_add(Recipe *recipe, Setting setting)
 {
     Setting *added = setting_new(setting);
-    // An input may be given twice.
-    const bool may_replace = added->option != OPT_INPUTS && recipe->counts[added->option] > 0;
-    for (size_t i = 0; may_replace && i < recipe_size(recipe); i++) {
-        if (replaces(added, recipe_at(recipe, i))) {
-            recipe_remove_at(recipe, i);
-            break;
-        }
-    }
+    guint index = 0;
+    if (may_have_rival(recipe, added) && g_ptr_array_find_with_equal_func(recipe->settings, added, replaces, &index))
+        recipe_remove_at(recipe, index);
     append(recipe, added);
 }
 
 void recipe_remove_at(Recipe *recipe, size_t index)
 {
     recipe->counts[recipe_at(recipe, index)->option]--;
+    if (recipe->rivals)
+        g_hash_table_remove(recipe->rivals, recipe_at(recipe, index));
     g_ptr_array_remove_index(recipe->settings, (guint)index);
 }
 

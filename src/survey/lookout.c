@@ -71,9 +71,8 @@ static inline size_t day_end(const char *text, Pattern pattern)
     const size_t first = text[1] == separator ? 1 : 2, second = first + (text[first + 2] == separator ? 2 : 3);
     const size_t month = pattern.month_part ? first + 1 : 0, month_end = pattern.month_part ? second : first;
     const bool is_month = (month_end - month == 1) | (text[month] * 10 + text[month + 1] - '0' * 11 <= MONTHS);
-    return (text[first] == separator) & (text[second] == separator) & is_month
-               ? second + (layout_has_short_year(pattern.layout) ? 3 : 5)
-               : 0;
+    const bool fits = (text[first] == separator) & (text[second] == separator) & is_month;
+    return fits ? second + (layout_has_short_year(pattern.layout) ? 3 : 5) : 0;
 }
 
 static inline bool fits_at_a_glance(Slice value, Pattern pattern)
