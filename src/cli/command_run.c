@@ -45,8 +45,9 @@ static void warn(Job *job, const Problems *troubles, const char *consequence)
 }
 
 /* Recipes in two folders are two jobs if they share no more than their file's name. */
-static bool claim(const Job *job, const char *name)
+static bool claim(const Job *job)
 {
+    g_autofree char *name = job_name(job->recipe, job->file);
     g_autoptr(Recipe) unnamed = recipe_copy(job->recipe);
     recipe_remove(unnamed, OPT_NAME, NULL);
     g_autofree char *default_name = job_name(unnamed, job->file);
@@ -56,13 +57,14 @@ static bool claim(const Job *job, const char *name)
            problems_fail(job->problems, NULL, "the job \"%s\" is still running; \"rowstack jobs\" shows it", name);
 }
 
-static bool leave_out_loaded(Job *job, const char *name, Survey *survey)
+static bool leave_out_loaded(Job *job, Survey *survey)
 {
     if (job->handover->locks < 0)
         return problems_fail(job->problems, NULL, "--only-new cannot go on without its record of loaded files");
-    job->loaded = loaded_open(name, job->file, survey->destination, job->handover->locks, job->problems);
+    job->loaded = loaded_open(job->recipe, job->file, survey->destination, job->handover->locks, job->problems);
     job->observer.before_commit = note_loaded;
-    return job->loaded && loaded_sift(job->loaded, survey, (MatchBy)recipe_choice(job->recipe, OPT_BY), runner_catch_signals(), job->problems);
+    return job->loaded && loaded_sift(job->loaded, survey, (MatchBy)recipe_choice(job->recipe, OPT_BY),
+                                      runner_catch_signals(), job->problems);
 }
 
 /* The target is left alone, but a report must not be the last run's. */
@@ -79,15 +81,14 @@ static Outcome *load_nothing(const Job *job, const Survey *survey)
 /* NULL if it is refused before it starts. */
 static Outcome *carry_out(Job *job)
 {
-    g_autofree char *name = job_name(job->recipe, job->file);
-    if (!claim(job, name))
+    if (!claim(job))
         return NULL;
     g_autoptr(Survey) pipes = handover_pipes(job->handover);
     g_autoptr(Survey) survey = survey_new(job->recipe, pipes);
     // A survey with an error fails the run, which then says why.
     const bool sifts =
         recipe_has(job->recipe, OPT_ONLY_NEW) && !problems_error(survey->problems) && survey_size(survey);
-    if (sifts && !leave_out_loaded(job, name, survey))
+    if (sifts && !leave_out_loaded(job, survey))
         return NULL;
     if (sifts && survey_size(survey) == 0)
         return load_nothing(job, survey);

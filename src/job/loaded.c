@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "job/fingerprint.h"
+#include "job/job.h"
 #include "job/rowless.h"
 #include "job/store.h"
 #include "recipe/paths.h"
@@ -32,6 +33,7 @@ struct Loaded {
     Store *store;
     char *name, *recipe_file;
     char *target; /* the same text however it was typed */
+    char *table;  /* of the target, if the recipe names one */
     Destination *destination;
     GHashTable *new_files; /* File by Location */
     GHashTable *new_keys;  /* what makes each of them known, for a file that is listed twice */
@@ -110,27 +112,32 @@ static bool settle(Loaded *loaded, bool is_committed, Problems *problems)
 static bool adopt_earlier_files(Loaded *loaded, Problems *problems)
 {
     g_autofree char *stamp = fingerprint_stamp(loaded->destination->location->path);
-    const char *table = loaded->destination->location->table;
     store_begin_writing(loaded->store);
-    store_run(loaded->store,
-              "UPDATE OR REPLACE files SET name = ?1, recipe_file = coalesce(?2, recipe_file), target = ?3"
-              " WHERE (name = ?1 OR recipe_file = ?2) AND (name != ?1 OR target != ?3) AND (target = ?3 OR target IN"
-              " (SELECT target FROM targets WHERE stamp = ?4 AND (?5 IS NULL OR"
-              " substr(target, -length(?5) - 2) = '::' || ?5)))",
-              WITH(TEXT(loaded->name), TEXT(loaded->recipe_file), TEXT(loaded->target), TEXT(stamp), TEXT(table)));
+    store_run(
+        loaded->store,
+        "UPDATE OR REPLACE files SET name = ?1, recipe_file = coalesce(?2, recipe_file), target = ?3"
+        " WHERE (name = ?1 OR recipe_file = ?2) AND (name != ?1 OR target != ?3) AND (target = ?3 OR target IN"
+        " (SELECT target FROM targets WHERE stamp = ?4 AND (?5 IS NULL OR"
+        " substr(target, -length(?5) - 2) = '::' || ?5)))",
+        WITH(TEXT(loaded->name), TEXT(loaded->recipe_file), TEXT(loaded->target), TEXT(stamp), TEXT(loaded->table)));
     return store_end(loaded->store, problems);
 }
 
-Loaded *loaded_open(const char *name, const char *recipe_file, Destination *destination, int locks, Problems *problems)
+Loaded *loaded_open(const Recipe *recipe, const char *recipe_file, Destination *destination, int locks,
+                    Problems *problems)
 {
     if (destination->is_stream) {
         problems_fail(problems, NULL, "--only-new needs a file, folder or table to load into; name one with --output");
         return NULL;
     }
     g_autoptr(Loaded) loaded = g_new0(Loaded, 1);
-    loaded->name = g_strdup(name);
+    loaded->name = job_name(recipe, recipe_file);
     loaded->recipe_file = recipe_file ? path_absolute(recipe_file) : NULL;
-    loaded->target = target_key(destination->location);
+    // Not the destination's location, which gains the name of a sheet once there is one.
+    g_autofree char *path = setting_path(recipe_find(recipe, OPT_OUTPUT));
+    g_autoptr(Location) target = location_new(path, path);
+    loaded->target = target_key(target);
+    loaded->table = g_strdup(target->table);
     loaded->destination = destination_ref(destination);
     loaded->new_files = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)location_unref, (GDestroyNotify)file_free);
     loaded->new_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -153,6 +160,7 @@ void loaded_free(Loaded *loaded)
     g_free(loaded->name);
     g_free(loaded->recipe_file);
     g_free(loaded->target);
+    g_free(loaded->table);
     destination_unref(loaded->destination);
     g_hash_table_unref(loaded->new_files);
     g_hash_table_unref(loaded->new_keys);
@@ -278,7 +286,8 @@ bool loaded_sift(Loaded *loaded, Survey *survey, MatchBy by, const Progress *pro
         is_sound = judge(loaded, survey_input(survey, i)->location, respotted, progress, problems) && is_sound;
     if (!is_sound)
         return false;
-    warn_if_target_is_gone(loaded, survey_size(survey) - g_hash_table_size(loaded->new_files) - loaded->repeats, problems);
+    warn_if_target_is_gone(loaded, survey_size(survey) - g_hash_table_size(loaded->new_files) - loaded->repeats,
+                           problems);
     remove_loaded(loaded, survey, by, progress);
 
     store_begin_writing(loaded->store);

@@ -12,7 +12,8 @@ typedef struct Loaded Loaded;
 
 /* Runs count as one job's if they share the target and either the name or the recipe file (or NULL). Takes a lock
  * through `locks`, and settles what a killed run left open. */
-Loaded *loaded_open(const char *name, const char *recipe_file, Destination *destination, int locks, Problems *problems);
+Loaded *loaded_open(const Recipe *recipe, const char *recipe_file, Destination *destination, int locks,
+                    Problems *problems);
 void loaded_free(Loaded *loaded);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
 

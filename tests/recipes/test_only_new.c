@@ -4,6 +4,7 @@
 #include "recipe/yaml.h"
 #include "run/run.h"
 #include "tests/recipes/support.h"
+#include "tests/support/postgres.h"
 
 #include <unistd.h>
 
@@ -83,7 +84,8 @@ TEST(by_position_the_first_file_still_names_the_columns)
     put_file("in/2.csv", "to,from\nBath,York\n");
     expect_output("rowstack in --by position --yes -o o.csv --mode append --only-new --save-recipe r.yaml", "");
     put_file("in/3.csv", "to,from\nHull,Diss\n");
-    expect_output("rowstack run r.yaml && rowstack run r.yaml && cat o.csv", "from,to\nEly,Rye\nBath,York\nHull,Diss\n");
+    expect_output("rowstack run r.yaml && rowstack run r.yaml && cat o.csv",
+                  "from,to\nEly,Rye\nBath,York\nHull,Diss\n");
 }
 
 TEST(forgetting_starts_afresh)
@@ -124,7 +126,7 @@ static void run_and_never_settle(bool commits)
     g_autoptr(Recipe) recipe = recipe_load("r.yaml", problems);
     g_autoptr(Survey) survey = survey_new(recipe, NULL);
     const int locks = locks_open(problems);
-    g_autoptr(Loaded) loaded = loaded_open("r", "r.yaml", survey->destination, locks, problems);
+    g_autoptr(Loaded) loaded = loaded_open(recipe, "r.yaml", survey->destination, locks, problems);
     assert_true(loaded && loaded_sift(loaded, survey, BY_NAME, NULL, problems));
     Crash crash = {{.before_commit = note_then_go_on}, loaded, commits};
     g_autoptr(Outcome) outcome = run_stack(recipe, survey, (RunOptions){.observer = &crash.observer});
@@ -132,20 +134,32 @@ static void run_and_never_settle(bool commits)
     close(locks);
 }
 
+static void expect_each_file_once(const char *target, bool dies_after_commit)
+{
+    g_autofree char *recipe = g_strdup_printf("inputs: [in]\noutput: %s\nmode: append\nonly-new: true\n", target);
+    put_file("r.yaml", recipe);
+    put_file("in/1.csv", HEADER ROW_A);
+    expect_quiet_output("rm -f in/2.csv && rowstack run r.yaml", "");
+    put_file("in/2.csv", HEADER ROW_B);
+    run_and_never_settle(dies_after_commit);
+    g_autofree char *line = g_strconcat("rowstack run r.yaml && rowstack ", target, NULL);
+    expect_output(line, HEADER ROW_A ROW_B);
+}
+
 TEST(survives_dying_on_either_side_of_the_commit)
 {
-    static const char *const targets[] = {"o.csv", "o.db::t", "parts/"};
-    put_file("in/1.csv", HEADER ROW_A);
+    static const char *const targets[] = {"o.csv", "o.db::t", "parts/", "o.xlsx", "named.xlsx::Orders"};
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(targets); i++) {
         g_autofree char *target = g_strdup_printf("%zu%s", i, targets[i / 2]);
-        g_autofree char *recipe = g_strdup_printf("inputs: [in]\noutput: %s\nmode: append\nonly-new: true\n", target);
-        put_file("r.yaml", recipe);
-        expect_quiet_output("rm -f in/2.csv && rowstack run r.yaml", "");
-        put_file("in/2.csv", HEADER ROW_B);
-        run_and_never_settle(i % 2);
-        g_autofree char *line = g_strconcat("rowstack run r.yaml && rowstack ", target, NULL);
-        expect_output(line, HEADER ROW_A ROW_B);
+        expect_each_file_once(target, i % 2);
     }
+}
+
+TEST(survives_it_with_postgresql)
+{
+    postgres_require();
+    expect_each_file_once("postgresql:///test::before", false);
+    expect_each_file_once("postgresql:///test::after", true);
 }
 
 TEST(stops_if_there_is_no_telling)
@@ -172,7 +186,8 @@ int main(void)
         JOB_TEST(forgetting_starts_afresh),
         JOB_TEST(refuses_what_it_cannot_track),
         JOB_TEST(survives_dying_on_either_side_of_the_commit),
+        JOB_TEST(survives_it_with_postgresql),
         JOB_TEST(stops_if_there_is_no_telling),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, postgres_start, postgres_stop);
 }

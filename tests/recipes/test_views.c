@@ -36,9 +36,10 @@ TEST(keeps_the_kinds_that_it_set)
 
 TEST(a_kind_that_it_set_keeps_the_digits_of_its_last_row)
 {
-    expect_output("(echo kg; seq -f %.1f 100000; echo 123456789.1234) >a.csv; printf 'inputs: a.csv\\ntype: kg=decimal' >v.yaml;"
-                  " rowstack v.yaml -o o.db::t && rowstack o.db | tail -1",
-                  "123456789.1234\n");
+    expect_output(
+        "(echo kg; seq -f %.1f 100000; echo 123456789.1234) >a.csv; printf 'inputs: a.csv\\ntype: kg=decimal' >v.yaml;"
+        " rowstack v.yaml -o o.db::t && rowstack o.db | tail -1",
+        "123456789.1234\n");
 }
 
 TEST(does_not_read_what_its_recipe_wrote)
@@ -66,7 +67,8 @@ TEST(its_warnings_and_refusals_are_heard)
     expect_contains(ran->err, "item");
     expect_contains(ran->err, "a.csv:3");
     put_file("long.yaml", "inputs: [long.csv]\n");
-    ran = expect_output("(echo sku,qty; seq -f K%g,1 100000; echo Total,100000) >long.csv; rowstack long.yaml -o l.csv", "");
+    ran = expect_output("(echo sku,qty; seq -f K%g,1 100000; echo Total,100000) >long.csv; rowstack long.yaml -o l.csv",
+                        "");
     expect_contains(ran->err, "long.csv:100002");
     put_file("strict.yaml", "inputs: [a.csv, b.csv]\non-mismatch: error\n");
     expect_refusal("rowstack strict.yaml --on-mismatch ignore", "strict.yaml");
@@ -93,6 +95,15 @@ TEST(nests_32_deep_and_no_deeper)
     expect_refusal("rowstack 33.yaml", "limit of 32");
 }
 
+/* It has a billion rows, so it would never start if each use of a view were planned anew. */
+TEST(starts_at_once_where_views_share_views)
+{
+    put_file("0.csv", "sku\nK7\n");
+    expect_output("echo 'inputs: [0.csv]' >1.yaml; for n in {2..31}; do"
+                  " echo \"inputs: [$((n - 1)).yaml, $((n - 1)).yaml]\" >$n.yaml; done; rowstack 31.yaml | head -3",
+                  "sku\nK7\nK7\n");
+}
+
 TEST(cannot_hide_the_target_among_its_inputs)
 {
     put_file("o.csv", HEADER ROW_A);
@@ -115,6 +126,7 @@ int main(void)
         SCRATCH_TEST(its_warnings_and_refusals_are_heard),
         SCRATCH_TEST(refuses_cycles),
         SCRATCH_TEST(nests_32_deep_and_no_deeper),
+        SCRATCH_TEST(starts_at_once_where_views_share_views),
         SCRATCH_TEST(cannot_hide_the_target_among_its_inputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "base/limits.h"
 #include "format/view/view.h"
+#include "recipe/paths.h"
 #include "recipe/yaml.h"
 #include "run/run.h"
 
@@ -8,6 +9,7 @@ typedef struct Opening {
     const Location *view;
     const struct Opening *outer;
     unsigned depth;
+    GHashTable *plans; /* the outermost's: a view that many of its views read is planned once for each depth */
 } Opening;
 
 /* A view's own views are opened on its thread, so that they can see this. */
@@ -106,7 +108,10 @@ static Survey *survey_of(Recipe *recipe)
 
 static bool sample_views(Survey *survey, const Location *view, const Progress *progress, Problems *problems)
 {
-    const Opening step = {view, opening, opening ? opening->depth + 1 : 1};
+    g_autoptr(GHashTable) plans =
+        opening ? g_hash_table_ref(opening->plans)
+                : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)plan_unref);
+    const Opening step = {view, opening, opening ? opening->depth + 1 : 1, plans};
     opening = &step;
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < survey_size(survey); i++) {
@@ -135,7 +140,7 @@ static void prove_typed_columns(const Recipe *recipe, Survey *survey, Progress *
     }
 }
 
-Plan *view_plan(const Location *view, const Progress *progress, Problems *problems)
+static Plan *plan_afresh(const Location *view, const Progress *progress, Problems *problems)
 {
     g_autoptr(Recipe) recipe = may_open(view, problems) ? recipe_load(view->path, problems) : NULL;
     if (!recipe)
@@ -152,4 +157,16 @@ Plan *view_plan(const Location *view, const Progress *progress, Problems *proble
     }
     pass_on_some(view, plan, false, problems);
     return problems_error(plan->problems) ? NULL : g_steal_pointer(&plan);
+}
+
+Plan *view_plan(const Location *view, const Progress *progress, Problems *problems)
+{
+    if (!opening)
+        return plan_afresh(view, progress, problems);
+    g_autofree char *path = path_absolute(view->path);
+    g_autofree char *key = g_strdup_printf("%u %s", opening->depth, path);
+    Plan *plan = g_hash_table_lookup(opening->plans, key);
+    if (!plan && (plan = plan_afresh(view, progress, problems)))
+        g_hash_table_insert(opening->plans, g_steal_pointer(&key), plan);
+    return plan ? plan_ref(plan) : NULL;
 }

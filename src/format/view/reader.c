@@ -11,10 +11,10 @@ typedef struct {
     Plan *plan;
     Distinct *seen;
     Cursor *cursor;
-    size_t input; /* of the plan, that the cursor reads */
+    size_t input;    /* of the plan, that the cursor reads */
     Input *learning; /* what its rows have shown */
-    Survey *learnt; /* the plan's, with that of the inputs before; NULL at the end */
-    uint64_t row; /* of the view, the last so far */
+    Survey *learnt;  /* the plan's, with that of the inputs before; NULL at the end */
+    uint64_t row;    /* of the view, the last so far */
 } ViewReader;
 
 static Plan *plan_in(const Shape *shape)
@@ -22,14 +22,20 @@ static Plan *plan_in(const Shape *shape)
     return (Plan *)g_bytes_get_data(shape->memo, NULL);
 }
 
-void view_list_sources(const Input *input, GPtrArray *locations)
+static void list_sources(const Input *input, GPtrArray *locations, GHashTable *listed_plans)
 {
     g_ptr_array_add(locations, input->location);
-    if (input->location->format != &view_format || !input->shape.memo)
+    Plan *plan = input->location->format == &view_format && input->shape.memo ? plan_in(&input->shape) : NULL;
+    if (!plan || !g_hash_table_add(listed_plans, plan))
         return;
-    const Survey *survey = plan_in(&input->shape)->survey;
-    for (size_t i = 0; i < survey_size(survey); i++)
-        view_list_sources(survey_input(survey, i), locations);
+    for (size_t i = 0; i < survey_size(plan->survey); i++)
+        list_sources(survey_input(plan->survey, i), locations, listed_plans);
+}
+
+void view_list_sources(const Input *input, GPtrArray *locations)
+{
+    g_autoptr(GHashTable) listed_plans = g_hash_table_new(NULL, NULL);
+    list_sources(input, locations, listed_plans);
 }
 
 /* The view's rows may hide what the reader of a file would have been told: that 10115 is text, say. */
@@ -158,7 +164,8 @@ static Reader *open_reader(const ReadRequest *request, Shape *shape, Problems *p
         return NULL;
     if (!request->known)
         fill_shape(shape, plan);
-    const ViewReader view = {{&ops}, *request, plan, plan->distinct->len > 0 ? distinct_new() : NULL, .learnt = survey_copy(plan->survey)};
+    const ViewReader view = {
+        {&ops}, *request, plan, plan->distinct->len > 0 ? distinct_new() : NULL, .learnt = survey_copy(plan->survey)};
     return g_memdup2(&view, sizeof view);
 }
 
