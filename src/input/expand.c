@@ -24,6 +24,13 @@ static bool is_lock_file(const char *path)
     return g_str_has_prefix(slash ? slash + 1 : path, "~$");
 }
 
+bool folder_gives(const char *name)
+{
+    Compression compression;
+    const Format *format = format_of_path(name, &compression);
+    return format && format->in_folders && name[0] != '.' && !is_lock_file(name);
+}
+
 static Location *locate(const Search *search, const char *path)
 {
     g_autofree char *argument = g_strconcat(path, search->table, NULL);
@@ -39,9 +46,7 @@ static void add_folder(const Search *search, const char *folder)
     }
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        Compression compression;
-        const Format *format = format_of_path(entry->d_name, &compression);
-        if (format && format->in_folders && entry->d_name[0] != '.' && !is_lock_file(entry->d_name))
+        if (folder_gives(entry->d_name))
             g_ptr_array_add(paths, g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", entry->d_name, NULL));
     }
     closedir(listing);

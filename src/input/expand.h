@@ -13,3 +13,6 @@ typedef struct {
 /* `argument` is a TAKES_PATH setting. Finding nothing is an error. */
 Expansion expand_argument(const Setting *argument, Problems *problems);
 void expansion_clear(Expansion *expansion);
+
+/* Whether a file of this name counts among the tables of a folder. */
+bool folder_gives(const char *name);

@@ -29,7 +29,7 @@ static Gap gap_of(const Builder *builder, size_t column)
 {
     const Plan *plan = builder->plan;
     const PlanColumn *planned = &plan->columns[column];
-    Gap gap = {.key = planned->role, .first_column = column};
+    Gap gap = {.key = 2u * planned->role + planned->in_target, .first_column = column};
     const Input *target = plan->survey->target;
     // Upsert leaves the rest of a row alone, and nobody misses a target's unnamed column.
     if (planned->holders == plan->input_count ||
@@ -56,6 +56,17 @@ static size_t first_holder(const Plan *plan, size_t column)
     return input;
 }
 
+static const char *effect_of_gap(const Plan *plan, const PlanColumn *column)
+{
+    if (column->role == ROLE_LEFT_OUT)
+        return ", so --keep common leaves that out";
+    if (column->in_target && plan->keys->len > 0)
+        return ", so the rows that it updates keep what they have there";
+    if (column->in_target && plan->survey->target->location->format->is_database)
+        return ", so its rows get the table's default there";
+    return ", so its rows are empty there";
+}
+
 static void report_gap(const Builder *builder, const Gap *gap, Severity severity)
 {
     const Plan *plan = builder->plan;
@@ -68,9 +79,7 @@ static void report_gap(const Builder *builder, const Gap *gap, Severity severity
     Problem *problem =
         problems_add(builder->problems, severity, TOPIC_MISSING, builder_shown(builder, gap->first_input), 0,
                      "it lacks the column%s %s%s", text_plural(gap->column_count), gap->names->str,
-                     severity == SEVERITY_ERROR      ? ""
-                     : column->role == ROLE_LEFT_OUT ? ", so --keep common leaves that out"
-                                                     : ", so its rows are empty there");
+                     severity == SEVERITY_ERROR ? "" : effect_of_gap(plan, column));
     problem->other_files = gap->input_count - 1;
     problem_set_column(problem, column->name);
     g_autofree char *with_value = plan_argument(column->name, "VALUE"), *without = plan_argument(column->name, "");
