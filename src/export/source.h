@@ -12,7 +12,7 @@ typedef struct {
 } Source;
 
 /* Refuses an input that the dialect would not read as rowstack does. All NULL unless the draft reads files. */
-Source source_of(Draft *draft, size_t input);
+Source source_of(Draft *draft, size_t index);
 /* Whether the SQL meets the input's columns in the types that it declares, rather than as text. */
 bool source_is_typed(const Draft *draft, const Input *input);
 /* Whether the input is a table of the database that the SQL runs in. */

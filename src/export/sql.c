@@ -72,7 +72,7 @@ static void add_branch(Query *query, size_t input)
 {
     Draft *draft = &query->draft;
     Branch branch = {.input = input, .source = source_of(draft, input), .paths = g_ptr_array_new()};
-    branch.values = g_new(const char *, draft->plan->width);
+    branch.values = g_new0(const char *, draft->plan->width);
     for (size_t column = 0; column < draft->plan->width; column++)
         branch.values[column] = expression_of_feed(draft, input, column, query->keeps_type[column]);
     const char *range = expression_of_range(draft, input), *skip = branch.source.filter;
@@ -128,7 +128,7 @@ static Query query_begin(const Plan *plan, SqlOptions options)
 static size_t plain_column(Query *query, const Branch *branch, size_t column, bool needs_name)
 {
     const Feed *feed = plan_feed(query->draft.plan, branch->input, column);
-    if (feed->kind != FEED_COLUMN)
+    if (feed->kind != FEED_COLUMN || !branch->values[column])
         return PLAN_NONE;
     const char *name = input_name(draft_input(&query->draft, branch->input), feed->column);
     const bool is_plain = strcmp(branch->values[column], draft_name(&query->draft, name)) == 0 &&

@@ -82,17 +82,14 @@ static void index_tools(Import *import, const Element *list)
     }
 }
 
-static bool choose_tool(Import *import, const char *wanted, const char *shown, Problems *problems)
+static const Element *choose_tool(const Import *import, const char *wanted, const char *shown, Problems *problems)
 {
     const size_t count = import->unions->len;
     g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         const Element *tool = import->unions->pdata[i];
-        if (wanted ? strcmp(tool_id(tool), wanted) == 0 : count == 1) {
-            import->tool = tool;
-            import->configuration = tool_configuration(tool);
-            return true;
-        }
+        if (wanted ? strcmp(tool_id(tool), wanted) == 0 : count == 1)
+            return tool;
         const char *mode = element_text(tool_configuration(tool), "Mode");
         const char *note = element_text(tool, "Properties/Annotation/AnnotationText");
         g_autofree char *excerpt = text_excerpt(slice_of(note));
@@ -102,13 +99,15 @@ static bool choose_tool(Import *import, const char *wanted, const char *shown, P
                                                                 : "by name",
                                *note ? ": " : "", excerpt);
     }
-    if (count == 0)
-        return problems_fail(problems, shown, "the workflow has no Union tool");
+    if (count == 0) {
+        problems_fail(problems, shown, "the workflow has no Union tool");
+        return NULL;
+    }
     g_autofree char *cause = wanted ? g_strdup_printf("no Union tool has the ID %s", wanted)
                                     : g_strdup_printf("the workflow has %zu Union tools", count);
     problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_GENERAL, shown, 0, "%s", cause),
                        "choose with --tool: %s", list->str);
-    return false;
+    return NULL;
 }
 
 static int compare_wires(gconstpointer a, gconstpointer b)
@@ -356,8 +355,10 @@ char *alteryx_import(Slice workflow, const char *shown, const char *tool, Proble
                              .remarks = problems_new()};
     g_array_set_clear_func(import.wires, wire_clear);
     index_tools(&import, element_find(document, "Nodes"));
-    if (!choose_tool(&import, tool, shown, problems))
+    import.tool = choose_tool(&import, tool, shown, problems);
+    if (!import.tool)
         return NULL;
+    import.configuration = tool_configuration(import.tool);
     find_wires(&import);
     if (import.wires->len == 0) {
         problems_fail(problems, shown, "nothing is connected to Union tool %s", tool_id(import.tool));
