@@ -42,7 +42,7 @@ static bool close_descriptor(AtomicFile *file)
 static bool may_replace(const char *path)
 {
     errno = EISDIR;
-    return !g_file_test(path, G_FILE_TEST_IS_DIR) && (access(path, W_OK) == 0 || errno == ENOENT);
+    return !g_file_test(path, G_FILE_TEST_IS_DIR) && disk_may_write(path);
 }
 
 AtomicFile *atomic_file_claim(const char *path, const char *shown, const Progress *progress, Problems *problems)

@@ -73,6 +73,13 @@ int disk_open_stream(const char *path)
     return named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 }
 
+bool disk_may_write(const char *path)
+{
+    g_autofree char *real = disk_follow(path);
+    g_autofree char *folder = g_path_get_dirname(real);
+    return access(folder, W_OK | X_OK) == 0 && (access(real, W_OK) == 0 || errno == ENOENT);
+}
+
 /* With an access list, the mode's group bits are its mask: the mode alone would open the file to the whole group. */
 static bool inherit_access_list(const char *path, const char *model, const char *attribute)
 {

@@ -18,6 +18,8 @@ bool disk_is_stream(const char *path);
 /* A new descriptor for writing to such a stream, or -1. */
 int disk_open_stream(const char *path);
 
+/* Whether a file can be made there, and any that is there may be changed. */
+bool disk_may_write(const char *path);
 /* Gives `path` the permissions of `model`, and its owner where that is allowed. */
 bool disk_inherit_access(const char *path, const char *model);
 /* Syncs a file or folder. */

@@ -6,8 +6,6 @@
 #include "target/evidence.h"
 #include "target/file_writer.h"
 
-#include <unistd.h>
-
 typedef struct {
     Target base;
     AtomicFile *file;
@@ -21,9 +19,7 @@ static AtomicFile *file_of(const Target *target)
 static bool file_check(const Destination *destination, Problems *problems)
 {
     const Location *location = destination->location;
-    g_autofree char *path = disk_follow(location->path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (access(folder, W_OK | X_OK) != 0 || (location->stamp.inode && access(path, W_OK) != 0))
+    if (!disk_may_write(location->path))
         return problems_fail_errno(problems, location->shown, "write");
     if (location->stamp.size == 0)
         return true;

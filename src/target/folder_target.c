@@ -74,8 +74,16 @@ static bool check_no_subfolder(const Destination *destination, Problems *problem
     return true;
 }
 
+static bool may_write_in(const Location *folder)
+{
+    g_autofree char *path = g_canonicalize_filename(folder->path, NULL);
+    return folder->exists ? access(folder->path, W_OK | X_OK) == 0 : disk_may_write(path);
+}
+
 static bool folder_check(const Destination *destination, Problems *problems)
 {
+    if (!may_write_in(destination->location))
+        return problems_fail_errno(problems, destination->location->shown, "write");
     for (size_t i = 0; i < destination->parts->len; i++) {
         const Location *part = destination->parts->pdata[i];
         if (destination->mode != MODE_APPEND && part_number(part) < 0)

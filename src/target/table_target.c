@@ -15,6 +15,13 @@ typedef struct {
     bool made; /* by this run, which has not committed */
 } TableTarget;
 
+static bool table_check(const Destination *destination, Problems *problems)
+{
+    const Location *location = destination->location;
+    return path_is_url(location->path) || disk_may_write(location->path) ||
+           problems_fail_errno(problems, location->shown, "write");
+}
+
 static bool table_claim(Target *target, Problems *problems)
 {
     TableTarget *table = (TableTarget *)target;
@@ -74,6 +81,7 @@ static void table_release(Target *target)
 
 const TargetKind table_target = {
     .size = sizeof(TableTarget),
+    .check = table_check,
     .claim = table_claim,
     .begin = table_begin,
     .evidence = table_evidence,

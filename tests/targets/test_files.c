@@ -1,3 +1,4 @@
+#include "target/target.h"
 #include "tests/targets/kinds.h"
 
 #include <unistd.h>
@@ -78,6 +79,7 @@ TEST(the_longest_name_works)
 TEST(senseless_targets_are_refused)
 {
     expect_refusal("rowstack a.csv -o missing/o.csv", "No such file");
+    expect_refusal("for t in o.csv o.db::t o/; do rowstack check a.csv -o missing/$t && exit; done", "No such file");
     expect_refusal("rowstack a.csv -o o.xlsx.gz", "cannot be compressed");
     expect_refusal("rowstack a.csv -o o.db", "::TABLE");
     expect_refusal("rowstack a.csv -o o.XLS", ".xlsx");
@@ -207,6 +209,39 @@ TEST(a_folder_that_is_no_data_set_is_not_emptied)
     expect_refusal("cd q; rowstack ../b.csv -f -o .", "working folder");
 }
 
+static void adopt_two_parts(const char *mode)
+{
+    g_autoptr(Problems) problems = problems_new();
+    g_autoptr(Recipe) recipe = recipe_new();
+    recipe_add(recipe, (Setting){OPT_OUTPUT, .value = "o/"});
+    recipe_add(recipe, (Setting){OPT_MODE, .value = mode});
+    g_autoptr(Destination) destination = destination_find(recipe, problems);
+    g_autoptr(Target) target = target_claim(destination, recipe, NULL, problems);
+    g_autofree char *scratch = target_scratch_folder(target, problems);
+    g_autofree char *first = g_build_filename(scratch, "y.csv", NULL);
+    g_autofree char *second = g_build_filename(scratch, "x.csv", NULL);
+    put_file(first, A);
+    put_file(second, B);
+    assert_true(target_adopt(target, (const char *[]){first, second, NULL}, problems));
+    assert_true(target_commit(target, problems));
+}
+
+TEST(a_folder_adopts_parts_that_another_program_wrote)
+{
+    adopt_two_parts("create");
+    adopt_two_parts("append");
+    expect_output("cat o/*", A B A B);
+    adopt_two_parts("replace");
+    expect_output("cat o/*", A B);
+    expect_no_leftovers();
+}
+
+TEST(a_run_that_gets_no_turn_is_refused)
+{
+    expect_refusal("flock .a.csv.rowstack-lock rowstack b.csv -f -o a.csv", "another run");
+    expect_file("a.csv", A);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +270,8 @@ int main(void)
         FILE_TEST(a_folder_keeps_what_is_not_a_part),
         FILE_TEST(upsert_reads_every_part),
         FILE_TEST(a_folder_that_is_no_data_set_is_not_emptied),
+        FILE_TEST(a_folder_adopts_parts_that_another_program_wrote),
+        FILE_TEST(a_run_that_gets_no_turn_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

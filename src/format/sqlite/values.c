@@ -1,5 +1,6 @@
 #include "format/sqlite/values.h"
 
+#include "base/text.h"
 #include "value/number.h"
 
 /* Encoded, a row is its line, then per value a Tag and the number, or the size and the bytes. */
@@ -52,10 +53,19 @@ static const char *type_name(Type type)
     }
 }
 
-bool sqlite_design(const Location *location G_GNUC_UNUSED, const char *name, Type type, TableColumn *column,
-                   Problems *problems G_GNUC_UNUSED)
+bool sqlite_design(const Location *location, const char *name, Type type, TableColumn *column, Problems *problems)
 {
     *column = (TableColumn){g_strdup(name), g_strdup(type_name(type)), sqlite_storage(type_name(type))};
+    if (type.kind != KIND_DECIMAL || type.scale == 0 || real_keeps_digits(type))
+        return true;
+    Problem *note =
+        problems_add(problems, SEVERITY_NOTE, TOPIC_KINDS, location->shown, 0,
+                     "\"%s\" is stored as text to keep every digit, so SQL sorts and compares it as text", name);
+    problem_set_column(note, name);
+    g_autofree char *escaped = name_escape(name);
+    g_autofree char *argument = g_strconcat(escaped, "=float", NULL);
+    g_autofree char *word = text_shell_word(argument);
+    problem_set_remedy(note, "--type %s stores numbers", word);
     return true;
 }
 
