@@ -121,6 +121,8 @@ static void expect_order(const Plan *before, const Plan *after, const Move *move
     for (size_t place = 0, least = 0; place < before->width; place++) {
         const bool swaps = move->kind == MOVE_COLUMN && (place == move->column || place == next);
         const size_t column = !swaps ? place : place == next ? move->column : next;
+        if (move->kind == MERGE && column == move->other)
+            continue;
         const bool is_renamed = move->kind == RENAME && column == move->column;
         const size_t now = plan_find_column(after, is_renamed ? move->name : before->columns[column].name);
         if (now != PLAN_NONE && now < least)

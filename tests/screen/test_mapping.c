@@ -44,6 +44,18 @@ TEST(merge_fill_tag_and_write_take_22_keys)
     quit_with(terminal, "q");
 }
 
+TEST(a_merged_column_stands_where_batch_puts_it)
+{
+    put_file("a.csv", "id,regoin,note\n1,North,x\n");
+    put_file("b.csv", "id,note,region\n2,y,South\n");
+    put_file("c.csv", "id,note,region\n3,z,East\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack ?.csv", "y merge");
+    terminal_step(terminal, "y", "all checked");
+    g_autofree char *batch = g_strdup(run_shell("rowstack ?.csv --map regoin=region")->out);
+    expect_contains(batch, "id,region,note\n");
+    expect_written(terminal, batch);
+}
+
 TEST(the_preview_follows_a_dialog_and_cancelling_takes_it_back)
 {
     g_autoptr(Terminal) terminal = start_on_samples();
@@ -208,6 +220,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_first_screen_opens_on_the_first_problem),
         SCRATCH_TEST(merge_fill_tag_and_write_take_22_keys),
+        SCRATCH_TEST(a_merged_column_stands_where_batch_puts_it),
         SCRATCH_TEST(the_preview_follows_a_dialog_and_cancelling_takes_it_back),
         SCRATCH_TEST(every_edit_can_be_undone_and_redone),
         SCRATCH_TEST(marked_columns_move_together_and_dropped_ones_come_back),

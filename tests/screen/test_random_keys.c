@@ -12,8 +12,8 @@ enum { DEFAULT_KEYS = 3000, KEYS_PER_START = 500, FOLDER_DEPTH = 60 };
  * goes back to the end. */
 static const char *const special_keys[] = {
     ENTER,   ENTER,     ENTER,    ENTER, ESCAPE,        ESCAPE,      ESCAPE,      ESCAPE,         ESCAPE,
-    TAB,     TAB,       BACK_TAB, UP,    DOWN,          DOWN,        BACKSPACE,   LEFT "\033[4~", RIGHT,
-    PAGE_UP, PAGE_DOWN, "é",      "東",  "/" BACKSPACE, "\033[M`0*", "\033[Ma0.",
+    TAB,     TAB,       BACK_TAB, UP,    DOWN,          DOWN,        BACKSPACE,   (LEFT "\033[4~"), RIGHT,
+    PAGE_UP, PAGE_DOWN, "é",      "東",  ("/" BACKSPACE), "\033[M`0*", "\033[Ma0.",
 };
 static const char letters[] = "hjjjklllgG0$1223z4fnnnNJJKK  yyYmxrdtibpc!DaasoeFRwWuuUSL:?vX,.*=#";
 
@@ -75,6 +75,7 @@ static void play(unsigned number, unsigned keys, GRand *random)
                         "\"while rowstack %s; do [ -e .stop ] && exit 0; done; exit 1\"",
                         starts[number % G_N_ELEMENTS(starts)]);
     g_autoptr(Terminal) terminal = start_until(line, "━━");
+    terminal_look_away(terminal);
     for (unsigned i = 0; i < keys && !terminal_has_ended(terminal); i++) {
         act_at_random(terminal, random);
         if (i % 4 == 0)

@@ -121,6 +121,24 @@ TEST(a_period_saves_writes_and_schedules_one_job)
     expect_file("out.csv", "x\n1\n2\n");
 }
 
+TEST(a_write_from_a_recipe_is_that_recipes_job)
+{
+    put_file("in/a.csv", "x\n1\n");
+    put_file("load.yaml", "version: 1\ninputs: [in]\noutput: all.csv\nmode: append\nonly-new: true\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack edit load.yaml", "all checked");
+    terminal_step(terminal, "w" ENTER, "Wrote all.csv");
+    expect_output("rowstack run load.yaml", "");
+    expect_file("all.csv", "x\n1\n");
+}
+
+TEST(a_yes_on_the_command_line_reaches_the_job)
+{
+    put_file("a.csv", "x\n1\n");
+    put_file("b.csv", "y\n2\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack a.csv b.csv --by position --yes", "all checked");
+    expect_written(terminal, "x\n1\n2\n");
+}
+
 /* The write cannot end while its input, a pipe, stays open. */
 TEST(a_write_is_cancelled)
 {
@@ -157,6 +175,8 @@ int main(void)
         SCRATCH_TEST(a_saved_recipe_takes_later_files_and_is_edited_again),
         SCRATCH_TEST(saving_asks_before_it_overwrites),
         SCRATCH_TEST(a_period_saves_writes_and_schedules_one_job),
+        SCRATCH_TEST(a_write_from_a_recipe_is_that_recipes_job),
+        SCRATCH_TEST(a_yes_on_the_command_line_reaches_the_job),
         SCRATCH_TEST(a_write_is_cancelled),
         SCRATCH_TEST(quitting_with_unsaved_decisions_asks_first),
     };

@@ -21,29 +21,17 @@ struct Terminal {
     VTerm *emulator;
     VTermScreen *screen;
     GString *output, *text;
-    bool is_alternate, reports_mouse;
+    bool is_blind;
 };
-
-static int note_property(VTermProp property, VTermValue *value, void *data)
-{
-    Terminal *terminal = data;
-    if (property == VTERM_PROP_ALTSCREEN)
-        terminal->is_alternate = value->boolean;
-    else if (property == VTERM_PROP_MOUSE)
-        terminal->reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
-    return 1;
-}
 
 Terminal *terminal_start(int columns, int rows, const char *line)
 {
-    static const VTermScreenCallbacks callbacks = {.settermprop = note_property};
     Terminal *terminal = g_new0(Terminal, 1);
     terminal->output = g_string_new(NULL);
     terminal->text = g_string_new(NULL);
     terminal->emulator = vterm_new(rows, columns);
     vterm_set_utf8(terminal->emulator, true);
     terminal->screen = vterm_obtain_screen(terminal->emulator);
-    vterm_screen_set_callbacks(terminal->screen, &callbacks, terminal);
     vterm_screen_enable_altscreen(terminal->screen, true);
     vterm_screen_reset(terminal->screen, true);
 
@@ -87,7 +75,8 @@ bool terminal_read(Terminal *terminal, int milliseconds)
     if (terminal->output->len > MOST_OUTPUT)
         g_string_erase(terminal->output, 0, MOST_OUTPUT / 2);
     g_string_append_len(terminal->output, bytes, size);
-    vterm_input_write(terminal->emulator, bytes, (size_t)size);
+    if (!terminal->is_blind)
+        vterm_input_write(terminal->emulator, bytes, (size_t)size);
     return true;
 }
 
@@ -148,9 +137,15 @@ void terminal_click(Terminal *terminal, int column, int row)
     terminal_type(terminal, press_and_release);
 }
 
+void terminal_look_away(Terminal *terminal)
+{
+    terminal->is_blind = true;
+}
+
 void terminal_resize(Terminal *terminal, int columns, int rows)
 {
-    vterm_set_size(terminal->emulator, rows, columns);
+    if (!terminal->is_blind)
+        vterm_set_size(terminal->emulator, rows, columns);
     ioctl(terminal->master, TIOCSWINSZ, &(struct winsize){(unsigned short)rows, (unsigned short)columns});
 }
 
@@ -244,19 +239,21 @@ pid_t terminal_pid(const Terminal *terminal)
     return terminal->pid;
 }
 
-/* Not asked of the emulator, which unlike real terminals saves and restores this with the cursor's place. */
-static bool hides_cursor(const Terminal *terminal)
+/* Whether the last word on a private mode, such as "?25" for the cursor, was this letter: h to set it, l to reset. */
+static bool mode_was_left(const Terminal *terminal, const char *mode, char letter)
 {
-    const char *last = g_strrstr(terminal->output->str, "\033[?25");
-    return last && g_str_has_prefix(last, "\033[?25l");
+    g_autofree char *start = g_strconcat("\033[", mode, NULL);
+    const char *last = g_strrstr(terminal->output->str, start);
+    return last && last[strlen(start)] == letter;
 }
 
 bool terminal_is_restored(Terminal *terminal)
 {
     const tcflag_t usual = ICANON | ECHO | ISIG;
     struct termios modes;
-    return tcgetattr(terminal->master, &modes) == 0 && (modes.c_lflag & usual) == usual && !terminal->is_alternate &&
-           !hides_cursor(terminal) && !terminal->reports_mouse;
+    return tcgetattr(terminal->master, &modes) == 0 && (modes.c_lflag & usual) == usual &&
+           !mode_was_left(terminal, "?1049", 'h') && !mode_was_left(terminal, "?1000", 'h') &&
+           !mode_was_left(terminal, "?25", 'l');
 }
 
 int terminal_finish(Terminal *terminal)

@@ -36,6 +36,8 @@ void terminal_click(Terminal *terminal, int column, int row);
 /* Waits for the text and clicks on its first character. */
 void terminal_click_on(Terminal *terminal, const char *text);
 void terminal_resize(Terminal *terminal, int columns, int rows);
+/* Stops following the screen. libvterm 0.1 can crash on output that was meant for the size before a resize. */
+void terminal_look_away(Terminal *terminal);
 
 /* Waits until the text is on the screen, or is not. A run of spaces in it stands for any run of spaces. */
 void terminal_expect(Terminal *terminal, const char *text);

@@ -27,13 +27,11 @@ static Edit fill_edit(const FillDialog *fill)
     const Plan *plan = question->plan;
     g_autofree bool *chosen =
         fill->reach->chosen == 0 ? inputs_lacking(plan, question->column, false) : inputs_of_group(plan, fill->group);
-    const Setting settings[] = {
-        [FILL_NOTHING] = {OPT_FILL, .value = ""},
-        [FILL_VALUE] = {OPT_FILL, .value = field_text(fill->value)},
-        [FILL_COLUMN] = {OPT_FILL_FROM, .value = field_text(fill->other)},
-        [FILL_LABEL] = {OPT_FILL_LABEL},
-    };
-    return edit_fill(plan, question->column, chosen, settings[fill->with->chosen]);
+    const FillWith with = (FillWith)fill->with->chosen;
+    const Setting setting = with == FILL_LABEL    ? (Setting){OPT_FILL_LABEL}
+                            : with == FILL_COLUMN ? (Setting){OPT_FILL_FROM, .value = field_text(fill->other)}
+                                                  : (Setting){OPT_FILL, .value = with == FILL_VALUE ? field_text(fill->value) : ""};
+    return edit_fill(plan, question->column, chosen, setting);
 }
 
 static void fill_changed(Form *form, Field *field G_GNUC_UNUSED)
@@ -60,9 +58,13 @@ static void fill_apply(Form *form)
 static void fill_update(Form *form)
 {
     Workspace *workspace = ((Dialog *)form)->workspace;
-    const Count *all = census_count(&workspace->census, group_count(workspace->question.plan));
-    if (all && *all->values && !form->postscript && workspace->census.column == workspace->question.column)
-        form->postscript = g_strconcat("Seen elsewhere: ", all->values, NULL);
+    const size_t column = grid_column(&workspace->grid);
+    if (form->postscript || column == PLAN_NONE)
+        return;
+    census_request(&workspace->census, workspace->grid.plan, workspace->revision, column);
+    const Count *all = census_count(&workspace->census, group_count(workspace->grid.plan));
+    if (all)
+        form->postscript = g_strconcat("Seen elsewhere: ", *all->values ? all->values : "no values", NULL);
 }
 
 static void add_fill_fields(FillDialog *fill, const Plan *plan, size_t column)
@@ -113,7 +115,6 @@ void fill_dialog_open(Workspace *workspace)
     fill->dialog.form.introduction =
         g_strdup_printf("%s %s no \"%s\". What should %s %s hold?", title, count == 1 ? "has" : "have", name,
                         count == 1 ? "its" : "their", rows);
-    census_request(&workspace->census, plan, workspace->revision, column);
     form_open(&fill->dialog.form, workspace->app, &ops, "Add missing data: %s", name);
 }
 

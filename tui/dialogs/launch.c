@@ -144,16 +144,23 @@ static void put_lines(Rect *area, int *count, Style style, const char *text)
     draw_paragraph(area, style, text);
 }
 
-static void put_remarks(Rect *area, int *count, const Problems *problems)
+/* Errors first. Warnings and notes that the list of jobs keeps are cut to a line. */
+static void put_remarks(Rect *area, int *count, const Plan *plan, const Problems *problems, bool is_kept)
 {
     const size_t total = problems ? problems->len : 0;
     for (size_t shown = 0; shown < MIN(total, MOST_REMARKS); shown++) {
         const Problem *problem = problems_at(problems, total - 1 - shown);
-        g_autofree char *text = problem_describe(problem);
-        put_lines(area, count, severity_style(problem->severity), text);
+        g_autofree char *text = problem_text(plan, problem);
+        if (is_kept && problem->severity != SEVERITY_ERROR) {
+            Pen pen = pen_at(rect_take_top(area, 1), 0);
+            pen_put(&pen, severity_style(problem->severity), text);
+            ++*count;
+        } else {
+            put_lines(area, count, severity_style(problem->severity), text);
+        }
     }
     if (total > MOST_REMARKS) {
-        g_autofree char *more = g_strdup_printf("and %zu more: 4 shows them all", total - MOST_REMARKS);
+        g_autofree char *more = g_strdup_printf("and %zu more", total - MOST_REMARKS);
         put_lines(area, count, STYLE_DIM, more);
     }
 }
@@ -200,8 +207,8 @@ static int put_contents(const LaunchView *launch, Rect area)
     }
     if (launch->news->len > 0)
         put_lines(&area, &count, STYLE_GOOD, launch->news->str);
-    put_remarks(&area, &count, launch->problems);
-    put_remarks(&area, &count, log && status != JOB_CANCELLED ? log->problems : NULL);
+    put_remarks(&area, &count, launch->workspace->grid.plan, launch->problems, false);
+    put_remarks(&area, &count, launch->workspace->grid.plan, log && status != JOB_CANCELLED ? log->problems : NULL, true);
     return count;
 }
 
@@ -228,7 +235,7 @@ static void launch_footer(View *view, Footer *footer)
     footer_hint(footer, STYLE_PLAIN, "%s", launch->id ? "The list of jobs keeps this run and its messages." : "");
     footer_key(footer, PRESS_ENTER, "back");
     if (launch->id)
-        footer_key(footer, '4', "the receipt of each input");
+        footer_key(footer, '4', "the full receipt");
     footer_key(footer, 'q', "quit");
 }
 

@@ -25,4 +25,4 @@ typedef struct {
 } Launch;
 
 /* Saves, starts and schedules in the background, and shows the progress and the receipt. It copies what it needs. */
-void launch_open(Workspace *workspace, Launch launch);
+void launch_open(Workspace *workspace, Launch what);

@@ -39,8 +39,9 @@ void source_picker_open(Workspace *workspace)
     const Feed *feed = plan_feed(plan, first, question->column);
     if (feed->kind != FEED_COLUMN)
         picker_add(picker, PLAN_NONE, "add missing data", "a value of your own");
+    g_autofree size_t *fed = columns_fed_by(plan, first);
     for (size_t own = 0; own < input->width; own++) {
-        const size_t column = column_fed_by(plan, first, own);
+        const size_t column = fed[own];
         const bool is_elsewhere =
             column < plan->width && strcmp(plan->columns[column].name, input_name(input, own)) != 0;
         g_autofree char *memory = NULL;

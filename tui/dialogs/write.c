@@ -100,6 +100,11 @@ static Recipe *recipe_of(const WriteDialog *write, Problems *problems)
     set_option(recipe, OPT_ADD_COLUMNS,
                write->add_columns->is_checked && keeps_columns(mode_fields_value(write->modes)), NULL);
     set_option(recipe, OPT_NAME, *field_text(write->name), field_text(write->name));
+    // A recipe's runs are one job wherever they start, or --only-new would load files twice.
+    const char *file = write->dialog.workspace->path;
+    g_autofree char *name = job_name(recipe, file);
+    if (file)
+        set_option(recipe, OPT_NAME, true, name);
     const bool is_sound = mode_fields_store(write->modes, recipe, problems) && recipe_check(recipe, problems);
     return is_sound ? g_steal_pointer(&recipe) : NULL;
 }
@@ -207,7 +212,7 @@ static void describe_target(WriteDialog *write)
 {
     const Destination *destination = destination_of(write);
     const Input *current = write->dialog.workspace->grid.plan->survey->target;
-    g_autofree char *rows = destination && current ? input_rows(current) : NULL;
+    g_autofree char *rows = destination && current && current->state == INPUT_COUNTED ? input_rows(current) : NULL;
     if (!destination)
         field_set_note(write->target, STYLE_DIM, "%s", "");
     else if (destination->exists)

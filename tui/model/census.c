@@ -106,7 +106,8 @@ static void run(Task *task)
 static void done(Task *task)
 {
     Counting *counting = (Counting *)task;
-    counting->census->counts = g_array_ref(counting->counts);
+    if (!task->progress.cancelled)
+        counting->census->counts = g_array_ref(counting->counts);
     counting->census->counting = NULL;
 }
 
@@ -128,6 +129,10 @@ void census_request(Census *census, Plan *plan, uint64_t revision, size_t column
     static const TaskOps ops = {run, done, counting_free};
     if ((census->counts || census->counting) && census->revision == revision && census->column == column)
         return;
+    if (census->counting) {
+        census->counting->task.progress.cancelled = true;
+        return;
+    }
     census_release(census);
     Counting *counting = g_new(Counting, 1);
     *counting = (Counting){.census = census, plan_ref(plan), column, g_array_new(false, false, sizeof(Count))};

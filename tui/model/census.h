@@ -22,7 +22,7 @@ typedef struct {
     Counting *counting;
 } Census;
 
-/* Does nothing if that is what it counted last. */
+/* Call it until the counts are there: it lets an earlier count end first, so that a held key cannot pile up readers. */
 void census_request(Census *census, Plan *plan, uint64_t revision, size_t column);
 void census_release(Census *census);
 /* NULL if it is not known yet. `group` may be one past the last, for all. */

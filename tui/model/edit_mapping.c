@@ -49,6 +49,9 @@ static void merge(Routing *routing, size_t from, size_t into)
     route_forget_fills(routing, from);
     route_rename_references(routing, name_of(plan, from), name_of(plan, into));
     route_place_after(routing, name_of(plan, into), from);
+    // Unless the user chose an order, it stands where either was first seen, as it does in batch.
+    if (!recipe_has(plan->recipe, OPT_ORDER) && !recipe_has(plan->recipe, OPT_COLUMNS))
+        g_ptr_array_set_size(routing->order, 0);
 }
 
 Edit edit_merge(const Plan *plan, size_t from, size_t into)

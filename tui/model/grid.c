@@ -58,16 +58,16 @@ static GQueue order_for_view(const Plan *plan)
     }
     for (size_t layout = plan->layout_count; plan->width < plan->column_count && layout-- > 0;) {
         const size_t input = plan->layouts[layout].first_input;
-        g_autofree GList **own = g_new0(GList *, plan_input(plan, input)->width + 1);
-        for (size_t column = 0; column < plan->column_count; column++)
-            if (source_name(plan, input, column))
-                own[plan_feed(plan, input, column)->column] = links[column];
+        g_autofree size_t *fed = columns_fed_by(plan, input);
         GList *previous = NULL;
-        for (size_t i = 0; i < plan_input(plan, input)->width; previous = own[i] ? own[i] : previous, i++) {
-            if (own[i] && GPOINTER_TO_SIZE(own[i]->data) >= plan->width) {
-                g_queue_unlink(&order, own[i]);
-                g_queue_insert_after_link(&order, previous, own[i]);
+        for (size_t own = 0; own < plan_input(plan, input)->width; own++) {
+            if (fed[own] == PLAN_NONE)
+                continue;
+            if (fed[own] >= plan->width) {
+                g_queue_unlink(&order, links[fed[own]]);
+                g_queue_insert_after_link(&order, previous, links[fed[own]]);
             }
+            previous = links[fed[own]];
         }
     }
     for (guint i = 0; i < plan->suggestions->len; i++) {

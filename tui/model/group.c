@@ -128,14 +128,22 @@ const char *source_name(const Plan *plan, size_t input, size_t column)
     return feed->kind == FEED_COLUMN ? input_name(plan_input(plan, input), feed->column) : NULL;
 }
 
+size_t *columns_fed_by(const Plan *plan, size_t input)
+{
+    const size_t width = plan_input(plan, input)->width;
+    size_t *fed = g_new(size_t, width + 1);
+    for (size_t own = 0; own < width; own++)
+        fed[own] = PLAN_NONE;
+    for (size_t column = 0; column < plan->column_count; column++)
+        if (source_name(plan, input, column))
+            fed[plan_feed(plan, input, column)->column] = column;
+    return fed;
+}
+
 size_t column_fed_by(const Plan *plan, size_t input, size_t own_column)
 {
-    for (size_t column = 0; column < plan->column_count; column++) {
-        const Feed *feed = plan_feed(plan, input, column);
-        if (feed->kind == FEED_COLUMN && feed->column == own_column)
-            return column;
-    }
-    return PLAN_NONE;
+    g_autofree size_t *fed = columns_fed_by(plan, input);
+    return fed[own_column];
 }
 
 const Suggestion *suggestion_about(const Plan *plan, size_t column)

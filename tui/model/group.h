@@ -42,6 +42,8 @@ static inline Input *plan_input(const Plan *plan, size_t input)
 const char *source_name(const Plan *plan, size_t input, size_t column);
 /* The column that an input's own column goes into, or PLAN_NONE. */
 size_t column_fed_by(const Plan *plan, size_t input, size_t own_column);
+/* The same for each of its own columns. The caller frees it. */
+size_t *columns_fed_by(const Plan *plan, size_t input);
 /* The suggestion to merge this column away, or else to merge another into it; or NULL. */
 const Suggestion *suggestion_about(const Plan *plan, size_t column);
 /* The first layout whose pairing by position waits for a yes or is refused; or PLAN_NONE. */

@@ -169,6 +169,8 @@ Recipe *routing_end(Routing *routing)
     const bool is_exact = recipe_has(recipe, OPT_COLUMNS);
     recipe_remove(recipe, OPT_COLUMNS, NULL);
     recipe_remove(recipe, OPT_ORDER, NULL);
+    if (order->len == 0)
+        return recipe;
     g_autoptr(Plan) natural = plan_build(recipe, routing->plan->survey);
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t column = 0; column < natural->column_count; column++) {

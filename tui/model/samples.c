@@ -58,8 +58,15 @@ static void run(Task *task)
 static void done(Task *task)
 {
     Sampling *sampling = (Sampling *)task;
-    const Sheet old = sampling->samples->sheet;
-    *sampling->samples = (Samples){sampling->sheet};
+    Samples *samples = sampling->samples;
+    g_autoptr(Plan) next = g_steal_pointer(&samples->next);
+    samples->sampling = NULL;
+    if (next) {
+        samples_request(samples, next, samples->next_shows_dropped);
+        return;
+    }
+    const Sheet old = samples->sheet;
+    samples->sheet = sampling->sheet;
     sampling->sheet = old;
 }
 
@@ -72,7 +79,13 @@ static void sampling_free(Task *task)
 void samples_request(Samples *samples, Plan *plan, bool show_dropped)
 {
     static const TaskOps ops = {run, done, sampling_free};
-    task_abandon((Task *)samples->sampling);
+    if (samples->sampling) {
+        samples->sampling->task.progress.cancelled = true;
+        plan_unref(samples->next);
+        samples->next = plan_ref(plan);
+        samples->next_shows_dropped = show_dropped;
+        return;
+    }
     samples->sampling = g_new(Sampling, 1);
     *samples->sampling = (Sampling){.samples = samples, {plan_ref(plan), row_list_new()}, show_dropped};
     task_start(&samples->sampling->task, &ops);
@@ -81,6 +94,7 @@ void samples_request(Samples *samples, Plan *plan, bool show_dropped)
 void samples_release(Samples *samples)
 {
     task_abandon((Task *)samples->sampling);
+    plan_unref(samples->next);
     sheet_release(&samples->sheet);
 }
 

@@ -9,6 +9,8 @@ typedef struct Sampling Sampling;
 typedef struct {
     Sheet sheet;        /* the old rows, until the new ones are there */
     Sampling *sampling; /* NULL unless rows are on their way */
+    Plan *next; /* to sample once that has stopped, so that quick edits cannot pile up readers; or NULL */
+    bool next_shows_dropped;
 } Samples;
 
 /* With `show_dropped`, duplicates and filtered rows are among them. */

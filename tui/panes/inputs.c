@@ -149,7 +149,7 @@ static void draw_rows(Workspace *workspace, size_t index, Rect area)
                          .cursor = PLAN_NONE,
                          .column = PLAN_NONE,
                          .left = index == workspace->inputs.cursor ? &workspace->inputs.left : &left};
-    rect_take_left(&area, 1);
+    rect_take_left(&area, workspace->focus == PANE_INPUTS && area.width > ROOMY_TITLE ? 4 : 1);
     table_draw(&table, area);
 }
 
