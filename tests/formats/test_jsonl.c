@@ -1,3 +1,4 @@
+#include "format/jsonl/jsonl.h"
 #include "tests/formats/fixture.h"
 
 TEST(values_keep_their_text)
@@ -75,6 +76,21 @@ TEST(json_lines_pass_through_unchanged)
                         "");
 }
 
+static bool can_rewrite(const char *lines)
+{
+    put_file("a.jsonl", lines);
+    g_autoptr(Location) location = location_new("a.jsonl", "a.jsonl");
+    g_autoptr(Problems) problems = problems_new();
+    return jsonl_check_rewrite(location, problems);
+}
+
+TEST(a_key_of_several_types_cannot_be_written_anew)
+{
+    assert_true(can_rewrite("{\"a\":\"1\",\"b\":[]}\n{\"a\":\"x\",\"b\":null}\n"));
+    assert_false(can_rewrite("{\"a\":1}\n{\"a\":\"x\"}\n"));
+    assert_false(can_rewrite("{\"a\":1}\n{\"a\":true}\n"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -85,6 +101,7 @@ int main(void)
         SCRATCH_TEST(a_key_on_the_last_line_is_a_column),
         SCRATCH_TEST(numbers_and_booleans_are_bare_only_where_that_keeps_the_text),
         SCRATCH_TEST(json_lines_pass_through_unchanged),
+        SCRATCH_TEST(a_key_of_several_types_cannot_be_written_anew),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,10 @@
 
 #ifdef HAVE_DUCKDB
 #include "format/parquet/duck.h"
+#include "format/parquet/footer.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 /* Runs SQL, and returns its first value, if any. The caller frees it. */
 static char *ask(const char *sql)
@@ -120,6 +124,23 @@ TEST(many_row_groups_keep_their_order)
                         "");
 }
 
+TEST(a_wide_table_comes_in_batches_of_few_rows)
+{
+    expect_quiet_output("(seq -s, -f c%g 300; yes $(seq -s, -f x%g 300) | head -n 5000; true) > a.csv;"
+                        "rowstack a.csv -o o.parquet && rowstack o.parquet | cmp - a.csv", "");
+}
+
+TEST(a_time_of_day_keeps_its_nanoseconds)
+{
+    put_parquet("a.parquet", "SELECT TIMESTAMP_NS '1970-01-01 09:30:00.123456789' AS t");
+    const int fd = open("a.parquet", O_RDWR);
+    assert_true(footer_set_nanos(fd, (NanoFields){&(NanoField){.is_time_of_day = true}, 1}));
+    close(fd);
+    g_autofree char *type = ask("SELECT typeof(t) FROM 'a.parquet'");
+    expect_lacks(type, "TIMESTAMP");
+    expect_table("a.parquet", "t\n09:30:00.123456789\n");
+}
+
 TEST(no_rows_is_still_a_table)
 {
     expect_output("echo a,b | rowstack - -o o.parquet && rowstack o.parquet", "a,b\n");
@@ -167,6 +188,8 @@ int main(void)
         SCRATCH_TEST(nested_values_are_json),
         SCRATCH_TEST(text_gets_types_that_lose_nothing),
         SCRATCH_TEST(many_row_groups_keep_their_order),
+        SCRATCH_TEST(a_wide_table_comes_in_batches_of_few_rows),
+        SCRATCH_TEST(a_time_of_day_keeps_its_nanoseconds),
         SCRATCH_TEST(no_rows_is_still_a_table),
         SCRATCH_TEST(names_and_paths_are_taken_literally),
         SCRATCH_TEST(damage_is_an_error_that_names_the_file),

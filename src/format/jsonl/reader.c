@@ -11,7 +11,7 @@ enum { BLOCK_BYTES = 256 << 10, SAMPLE_BYTES = 64 << 10, BLOCK_CELLS = 256 << 10
 static const char *const ONE_OBJECT_A_LINE = "JSON Lines has one object on each line";
 
 /* What a key's values have been. */
-enum { HELD_NESTED = 1, HELD_SCALAR = 2, HELD_QUOTED_LITERAL = 4 };
+enum { HELD_NESTED = 1, HELD_STRING = 2, HELD_NUMBER = 4, HELD_BOOLEAN = 8, HELD_QUOTED_LITERAL = 16 };
 
 typedef struct {
     GPtrArray *names;
@@ -104,12 +104,13 @@ static uint8_t held_by(const Member *member)
         return 0;
     if (member->sort == VALUE_NESTED)
         return HELD_NESTED;
+    if (member->sort == VALUE_LITERAL)
+        return g_ascii_isalpha(member->value.data[0]) ? HELD_BOOLEAN : HELD_NUMBER;
     Number number;
     bool flag = false;
     const bool quotes_literal =
-        member->sort == VALUE_STRING &&
-        ((number_parse(member->value, MARK_POINT, &number) && !number.is_code) || boolean_parse(member->value, &flag));
-    return quotes_literal ? HELD_SCALAR | HELD_QUOTED_LITERAL : HELD_SCALAR;
+        (number_parse(member->value, MARK_POINT, &number) && !number.is_code) || boolean_parse(member->value, &flag);
+    return quotes_literal ? HELD_STRING | HELD_QUOTED_LITERAL : HELD_STRING;
 }
 
 static bool learn_object(Keys *keys, GByteArray *held, const Walk *walk, Problems *problems)
@@ -186,6 +187,7 @@ static bool find_shape(Keys *keys, const ReadRequest *request, Shape *shape, Pro
     shape->names = g_ptr_array_ref(keys->names);
     shape->open_ended = !lines_ended(&lines);
     shape->declared = declared_types(held, !shape->open_ended);
+    shape->memo = g_byte_array_free_to_bytes(g_steal_pointer(&held));
     return true;
 }
 
@@ -273,4 +275,26 @@ Reader *jsonl_open_reader(const ReadRequest *request, Shape *shape, Problems *pr
         return &jsonl->reader;
     jsonl_close(&jsonl->reader);
     return NULL;
+}
+
+bool jsonl_check_rewrite(const Location *target, Problems *problems)
+{
+    g_autoptr(Recipe) settings = recipe_new();
+    Shape shape = {0};
+    Reader *reader = jsonl_open_reader(&(ReadRequest){target, settings, .all_columns = true}, &shape, problems);
+    size_t width = 0;
+    const uint8_t *held = reader ? g_bytes_get_data(shape.memo, &width) : NULL;
+    bool is_safe = reader != NULL;
+    for (size_t i = 0; is_safe && i < width; i++) {
+        const int sorts = held[i] & ~HELD_QUOTED_LITERAL;
+        is_safe = (sorts & (sorts - 1)) == 0;
+        if (!is_safe)
+            problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, target->shown, 0,
+                                            "the key '%s' holds values of several JSON types, which writing the file anew would turn into strings",
+                                            (char *)shape.names->pdata[i]),
+                               "use --mode append, or write to another file");
+    }
+    g_clear_pointer(&reader, jsonl_close);
+    shape_clear(&shape);
+    return is_safe;
 }

@@ -29,6 +29,7 @@ typedef struct {
     lxw_format *formats[FORMAT_COUNT];
     lxw_row_t next_row;
     Buffer text;
+    const char *inexact_column; /* the first in which a fraction had to be text, or NULL */
 } SheetWriter;
 
 /* A value that Excel holds exactly as a number. */
@@ -126,6 +127,8 @@ static lxw_error put_value(SheetWriter *self, lxw_col_t column, Slice text)
                                       number_format(self, numeric.format));
     if (family == FAMILY_BOOLEAN && boolean_parse(text, &flag))
         return worksheet_write_boolean(self->sheet, self->next_row, column, flag, NULL);
+    if (family == FAMILY_NUMBER && !self->inexact_column && memchr(text.data, '.', text.size))
+        self->inexact_column = self->request->columns[column].name;
     return put_text(self, column, text, NULL);
 }
 
@@ -200,6 +203,11 @@ static bool sheet_finish(Writer *writer, Problems *problems)
     SheetWriter *self = (SheetWriter *)writer;
     if (!rows_are_kept(self, problems))
         return false;
+    // A long ID is no loss as text, but a long fraction is meant for arithmetic.
+    if (self->inexact_column)
+        problem_set_column(problems_add(problems, SEVERITY_WARNING, TOPIC_TARGET, self->request->location->shown, 0,
+                                        "numbers of more than %d digits, as in '%s', are written as text to keep them whole, so Excel's sums skip them",
+                                        FLOAT_DIGITS, self->inexact_column), self->inexact_column);
     const off_t row_bytes = ftello(self->sheet->optimize_tmpfile);
     self->book->options.use_zip64 = row_bytes > ZIP64_BYTES;
     const lxw_error error = workbook_close(g_steal_pointer(&self->book));
