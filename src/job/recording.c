@@ -1,11 +1,12 @@
 #include "job/recording.h"
 
+#include "job/bell.h"
 #include "job/history_tables.h"
 #include "recipe/paths.h"
 
 /* The bounds of the history. A frequent job does not push out the runs of a rare one. */
 enum { RUNS_KEPT = 1000, RUNS_KEPT_OF_A_JOB = 100, RUNS_WITH_INPUTS = 100, INPUTS_KEPT = 2000, MESSAGES_KEPT = 200 };
-enum { BEAT_MICROSECONDS = 200 * 1000 };
+enum { BEAT_MILLISECONDS = 200 };
 
 /* The run's receipt, as far as the history keeps it. */
 typedef struct {
@@ -20,9 +21,7 @@ struct Recording {
     Progress *progress;
     GThread *thread;
 
-    GMutex mutex;
-    GCond finishing;
-    bool is_finishing;
+    Bell bell; /* rung at the end; its lock guards `latest` */
     Noted latest;
 
     /* The thread's own. */
@@ -92,9 +91,9 @@ static void note(Noted *noted, const Plan *plan, const Receipt *receipt, const T
 
 void recording_note_receipt(Recording *recording, const Plan *plan, const Receipt *receipt)
 {
-    g_mutex_lock(&recording->mutex);
+    pthread_mutex_lock(&recording->bell.lock);
     note(&recording->latest, plan, receipt, receipt->inputs);
-    g_mutex_unlock(&recording->mutex);
+    pthread_mutex_unlock(&recording->bell.lock);
 }
 
 static void store_inputs(Recording *recording)
@@ -116,15 +115,15 @@ static void store_inputs(Recording *recording)
 
 static void store_progress(Recording *recording)
 {
-    g_mutex_lock(&recording->mutex);
+    pthread_mutex_lock(&recording->bell.lock);
     if (recording->latest.plan)
         note(&recording->taken, recording->latest.plan, &recording->latest.receipt, recording->latest.inputs);
-    g_mutex_unlock(&recording->mutex);
+    pthread_mutex_unlock(&recording->bell.lock);
 
     const Progress *progress = recording->progress;
     if (progress->phase != recording->phase) {
         recording->phase = progress->phase;
-        recording->phase_started = g_get_real_time() - BEAT_MICROSECONDS / 2;
+        recording->phase_started = g_get_real_time() - BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND / 2;
     }
     const Noted *noted = &recording->taken;
     store_run(recording->store,
@@ -139,12 +138,9 @@ static void store_progress(Recording *recording)
 
 static bool wait_for_beat(Recording *recording)
 {
-    const int64_t deadline = g_get_monotonic_time() + BEAT_MICROSECONDS;
-    g_mutex_lock(&recording->mutex);
-    while (!recording->is_finishing && g_cond_wait_until(&recording->finishing, &recording->mutex, deadline))
-        continue;
-    const bool goes_on = !recording->is_finishing;
-    g_mutex_unlock(&recording->mutex);
+    pthread_mutex_lock(&recording->bell.lock);
+    const bool goes_on = !bell_wait(&recording->bell, BEAT_MILLISECONDS);
+    pthread_mutex_unlock(&recording->bell.lock);
     return goes_on;
 }
 
@@ -173,8 +169,7 @@ Recording *recording_start(JobId id, Progress *progress, Problems *problems)
     recording->id = id;
     recording->store = store;
     recording->progress = progress;
-    g_mutex_init(&recording->mutex);
-    g_cond_init(&recording->finishing);
+    recording->bell = BELL_NEW;
     recording->thread = g_thread_new("recording", beat, recording);
     return recording;
 }
@@ -201,10 +196,9 @@ static void store_end_of_run(Recording *recording, JobStatus status, const Probl
 
 bool recording_finish(Recording *recording, RunStatus status, const Problems *messages, Problems *problems)
 {
-    g_mutex_lock(&recording->mutex);
-    recording->is_finishing = true;
-    g_cond_signal(&recording->finishing);
-    g_mutex_unlock(&recording->mutex);
+    pthread_mutex_lock(&recording->bell.lock);
+    bell_ring(&recording->bell);
+    pthread_mutex_unlock(&recording->bell.lock);
     g_thread_join(recording->thread);
 
     const bool was_stopped = status == RUN_CANCELLED || status == RUN_CUT_SHORT;
@@ -216,8 +210,6 @@ bool recording_finish(Recording *recording, RunStatus status, const Problems *me
     store_close(recording->store);
     g_clear_pointer(&recording->latest.plan, plan_unref);
     g_clear_pointer(&recording->taken.plan, plan_unref);
-    g_mutex_clear(&recording->mutex);
-    g_cond_clear(&recording->finishing);
     g_free(recording);
     return is_recorded;
 }

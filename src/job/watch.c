@@ -1,15 +1,16 @@
 #include "job/watch.h"
 
-enum { BUSY_MICROSECONDS = 200 * 1000, IDLE_MICROSECONDS = 1000 * 1000 };
+#include "job/bell.h"
 
-/* Shared by count between its owner and its thread, so that freeing it need not wait for the history. */
+enum { BUSY_MILLISECONDS = 200, IDLE_MILLISECONDS = 1000 };
+
+/* Its thread frees it, so that its owner need not wait for the history. */
 struct JobWatch {
     void (*changed)(void *data);
     void *data;
 
-    GMutex mutex;
-    GCond asked;
-    bool is_asked, is_freed;
+    Bell bell; /* its lock guards the rest */
+    bool is_freed;
     JobId followed;
     JobSnapshot *snapshot;
 };
@@ -40,72 +41,56 @@ static JobSnapshot *take_snapshot(JobId followed)
     return snapshot;
 }
 
-static void watch_clear(gpointer data)
-{
-    JobWatch *watch = data;
-    job_snapshot_unref(watch->snapshot);
-    g_mutex_clear(&watch->mutex);
-    g_cond_clear(&watch->asked);
-}
-
-static int64_t pause_after(const JobSnapshot *snapshot)
+static long pause_after(const JobSnapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->runs->len; i++)
         if (g_array_index(snapshot->runs, JobRun, i).status == JOB_RUNNING)
-            return BUSY_MICROSECONDS;
-    return IDLE_MICROSECONDS;
+            return BUSY_MILLISECONDS;
+    return IDLE_MILLISECONDS;
 }
 
 static gpointer keep_looking(gpointer data)
 {
     JobWatch *watch = data;
-    g_mutex_lock(&watch->mutex);
+    pthread_mutex_lock(&watch->bell.lock);
     while (!watch->is_freed) {
         const JobId followed = watch->followed;
-        watch->is_asked = false;
-        g_mutex_unlock(&watch->mutex);
+        pthread_mutex_unlock(&watch->bell.lock);
         JobSnapshot *snapshot = take_snapshot(followed);
-        const int64_t deadline = g_get_monotonic_time() + pause_after(snapshot);
-        g_mutex_lock(&watch->mutex);
+        pthread_mutex_lock(&watch->bell.lock);
         job_snapshot_unref(watch->snapshot);
         watch->snapshot = snapshot;
         if (!watch->is_freed)
             watch->changed(watch->data);
-        while (!watch->is_asked && g_cond_wait_until(&watch->asked, &watch->mutex, deadline))
-            continue;
+        bell_wait(&watch->bell, pause_after(snapshot));
     }
-    g_mutex_unlock(&watch->mutex);
-    g_atomic_rc_box_release_full(watch, watch_clear);
+    pthread_mutex_unlock(&watch->bell.lock);
+    job_snapshot_unref(watch->snapshot);
+    g_free(watch);
     return NULL;
 }
 
 JobWatch *job_watch_new(void (*changed)(void *data), void *data)
 {
-    JobWatch *watch = g_atomic_rc_box_new0(JobWatch);
-    watch->changed = changed;
-    watch->data = data;
-    g_mutex_init(&watch->mutex);
-    g_cond_init(&watch->asked);
-    g_thread_unref(g_thread_new("jobs", keep_looking, g_atomic_rc_box_acquire(watch)));
+    JobWatch *watch = g_new(JobWatch, 1);
+    *watch = (JobWatch){changed, data, BELL_NEW};
+    g_thread_unref(g_thread_new("jobs", keep_looking, watch));
     return watch;
 }
 
 static void ask(JobWatch *watch, JobId followed, bool is_freed)
 {
-    g_mutex_lock(&watch->mutex);
+    pthread_mutex_lock(&watch->bell.lock);
     watch->followed = followed;
     watch->is_freed = is_freed;
-    watch->is_asked = true;
-    g_cond_signal(&watch->asked);
-    g_mutex_unlock(&watch->mutex);
+    bell_ring(&watch->bell);
+    pthread_mutex_unlock(&watch->bell.lock);
 }
 
 void job_watch_free(JobWatch *watch)
 {
-    if (!watch)
-        return;
-    ask(watch, 0, true);
-    g_atomic_rc_box_release_full(watch, watch_clear);
+    if (watch)
+        ask(watch, 0, true);
 }
 
 void job_watch_follow(JobWatch *watch, JobId id)
@@ -115,8 +100,8 @@ void job_watch_follow(JobWatch *watch, JobId id)
 
 JobSnapshot *job_watch_snapshot(JobWatch *watch)
 {
-    g_mutex_lock(&watch->mutex);
+    pthread_mutex_lock(&watch->bell.lock);
     JobSnapshot *snapshot = watch->snapshot ? g_atomic_rc_box_acquire(watch->snapshot) : NULL;
-    g_mutex_unlock(&watch->mutex);
+    pthread_mutex_unlock(&watch->bell.lock);
     return snapshot;
 }
