@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { FIRST_YEAR = 1900, LAST_YEAR = 2100, PLAIN_WIDTH = 3, PREAMBLE_ROWS = 10 };
+enum { FIRST_YEAR = 1900, LAST_YEAR = 2100, PLAIN_WIDTH = 3, FEW_TITLES = 3, PREAMBLE_ROWS = 10 };
 
 typedef enum { LOOK_EMPTY, LOOK_WORD, LOOK_NUMBER, LOOK_YEAR, LOOK_DATE } Look;
 
@@ -83,7 +83,10 @@ static Head head_of(const GArray *rows)
         head.width = MAX(head.width, MIN(widest, line.extent));
         widest = MAX(widest, line.extent);
     }
-    if (head.width <= 1)
+    // Or it is a header with no rows, below details such as an account's number.
+    const Line *last = &head.lines[MAX(head.count, 1) - 1];
+    if (head.width <= 1 || (last->extent == widest && last->filled == widest && look(head.lines, 1) >= LOOK_NUMBER &&
+                            look(last, 1) == LOOK_WORD))
         head.width = widest;
     return head;
 }
@@ -126,61 +129,114 @@ static bool heads_values(const Head *head, size_t at)
     return false;
 }
 
-static bool reads_as_prose(const Line *line)
+static bool is_spaced(const Line *line)
+{
+    return raw_cell(line, 1)[0] == ' ';
+}
+
+static bool is_phrase(const Line *line)
+{
+    return strchr(cell(line, 0), ' ') != NULL;
+}
+
+static bool is_all_words(const Line *line)
 {
     for (size_t column = 0; column < line->extent; column++)
-        if (look(line, column) >= LOOK_NUMBER || raw_cell(line, column)[0] == ' ')
+        if (look(line, column) != LOOK_WORD)
+            return false;
+    return true;
+}
+
+/* Whether a line is unlike a header: a remark, a key with its value, or a sentence that its comma has split. */
+static bool reads_as_prose(const Line *line, const Line *header)
+{
+    for (size_t column = 0; column < line->extent; column++)
+        if (look(line, column) >= LOOK_NUMBER)
             return true;
-    return is_caption(line) || g_str_has_prefix(cell(line, 0), "# ") || strstr(cell(line, 0), ": ");
+    return is_caption(line) || g_str_has_prefix(cell(line, 0), "# ") || strstr(cell(line, 0), ": ") ||
+           (is_spaced(line) && !is_spaced(header));
+}
+
+/* Whether the rows below `at` are mostly wider than those above, as a table is than its titles. */
+static bool starts_wider_table(const Head *head, size_t at)
+{
+    size_t widest_above = 0, wider = 0;
+    for (size_t i = 0; i < at; i++)
+        widest_above = MAX(widest_above, is_caption(&head->lines[i]) ? 1 : head->lines[i].filled);
+    for (size_t i = at + 1; i < head->count; i++)
+        wider += head->lines[i].extent > widest_above;
+    const size_t below = head->count - at - 1;
+    return below == 0 ? head->width >= PLAIN_WIDTH || head->lines[at].after_gap || at == 1 : 3 * wider >= below;
 }
 
 typedef enum { VERDICT_FIRST, VERDICT_CANDIDATE, VERDICT_UNSURE } Verdict;
+
+/* What the lines above a candidate have in common. */
+typedef struct {
+    bool all_lone, all_phrases, has_gap, could_be_data;
+} Preamble;
+
+static Preamble preamble_of(const Head *head, size_t at)
+{
+    const Line *candidate = &head->lines[at];
+    Preamble preamble = {.all_lone = true, .all_phrases = true};
+    for (const Line *line = head->lines; line < candidate; line++) {
+        preamble.all_lone &= line->filled == 1;
+        preamble.all_phrases &= is_phrase(line);
+        preamble.has_gap |= line[1].after_gap;
+        preamble.could_be_data |= look(line, 0) == LOOK_NUMBER;
+    }
+    preamble.could_be_data |=
+        look(head->lines, 0) > LOOK_NUMBER && !preamble.has_gap && head->lines->row->cells->len > 1;
+    return preamble;
+}
 
 /* The rows above `at` do not span the table: are they titles, or is the first a header with unnamed columns? */
 static Verdict judge_preamble(const Head *head, size_t at)
 {
     const Line *first = head->lines, *candidate = &head->lines[at];
-    const bool is_lone_title = first->filled == 1 && first->extent == 1;
+    const bool is_lone_title = first->extent == 1, is_prose = reads_as_prose(first, candidate);
+    if (!starts_wider_table(head, at))
+        return candidate->after_gap && heads_values(head, at) ? VERDICT_UNSURE : VERDICT_FIRST;
     if (looks_like_data(head, at))
-        return (is_lone_title && (head->width >= PLAIN_WIDTH || candidate->after_gap)) || is_caption(first)
+        return (is_lone_title && at <= FEW_TITLES && (head->width >= PLAIN_WIDTH || candidate->after_gap)) ||
+                       is_caption(first)
                    ? VERDICT_UNSURE
                    : VERDICT_FIRST;
 
-    bool all_lone = true, has_gap = false, could_be_data = false;
-    for (size_t i = 0; i < at; i++) {
-        all_lone &= head->lines[i].filled == 1;
-        has_gap |= head->lines[i + 1].after_gap;
-        could_be_data |= look(&head->lines[i], 0) == LOOK_NUMBER;
-    }
-    const bool contrasts = heads_values(head, at), is_prose = reads_as_prose(first);
-    const bool same_fields = first->row->cells->len == candidate->row->cells->len;
-    const bool is_phrase = strchr(cell(first, 0), ' ') && !reads_as_prose(candidate);
+    const Preamble preamble = preamble_of(head, at);
+    const bool contrasts = heads_values(head, at), is_last = at + 1 == head->count;
+    const bool is_padded = first->row->cells->len == candidate->row->cells->len;
     bool is_sure = false;
-    if (all_lone)
-        is_sure = contrasts || has_gap || is_phrase || (same_fields && head->width >= PLAIN_WIDTH);
-    else if (is_lone_title || is_prose)
-        is_sure = contrasts || candidate->after_gap || is_caption(&head->lines[at - 1]);
+    if (is_prose)
+        is_sure = contrasts || candidate->after_gap || is_last || preamble.all_lone || is_caption(candidate - 1);
+    else if (at > FEW_TITLES || (is_lone_title && !preamble.all_lone))
+        is_sure = (contrasts || is_last) && (preamble.has_gap || (is_phrase(first) && at <= FEW_TITLES));
+    else if (preamble.all_lone)
+        is_sure = contrasts || preamble.has_gap || (is_padded && head->width >= PLAIN_WIDTH) ||
+                  (preamble.all_phrases && !is_spaced(candidate));
     else
-        is_sure = contrasts && (candidate->after_gap || 2 * first->filled <= head->width || (at == 1 && !same_fields));
-    if (is_sure && !could_be_data)
+        is_sure = contrasts && (candidate->after_gap || (at == 1 && 2 * first->filled <= head->width));
+    if (is_sure && !preamble.could_be_data)
         return VERDICT_CANDIDATE;
-    return is_lone_title || is_prose ? VERDICT_UNSURE : VERDICT_FIRST;
+    return is_lone_title || is_prose || (contrasts && at == 1 && !is_padded) ? VERDICT_UNSURE : VERDICT_FIRST;
 }
 
-/* Above a table of one or two columns, titles are as wide as the table. Only an empty line and a second header show
- * them. */
-static size_t header_after_gap(const Head *head)
+/* Lines above the header may be as wide as the table. Then only a second row like a header shows them. */
+static Verdict judge_wide_start(const Head *head, size_t *at)
 {
-    const bool may_be_title = head->width < PLAIN_WIDTH && (reads_as_prose(head->lines) || head->width == 1);
-    for (size_t at = 1; may_be_title && at < MIN(head->count, PREAMBLE_ROWS); at++) {
-        if (head->lines[at].after_gap)
-            return !looks_like_data(head, at) && heads_values(head, at) &&
-                           strcmp(cell(head->lines, 0), cell(&head->lines[at], 0)) != 0 &&
-                           (head->width > 1 || at == 1 || strchr(cell(head->lines, 0), ' '))
-                       ? at
-                       : 0;
-    }
-    return 0;
+    const Line *first = head->lines;
+    *at = 1;
+    if (head->count > 1 && is_spaced(first) && !is_spaced(first + 1) && is_phrase(first) && is_all_words(first + 1) &&
+        heads_values(head, 1))
+        return VERDICT_CANDIDATE;
+    while (*at < MIN(head->count, PREAMBLE_ROWS) && !head->lines[*at].after_gap)
+        ++*at;
+    const Line *second = &head->lines[*at];
+    const bool may_be_header = second->after_gap && is_all_words(second) && heads_values(head, *at) &&
+                               strcmp(cell(first, 0), cell(second, 0)) != 0 &&
+                               (head->width > 1 ? second->filled > 1 : *at == 1 || is_phrase(first));
+    return may_be_header ? VERDICT_UNSURE : VERDICT_FIRST;
 }
 
 static bool choose_header(const Head *head, const char *shown, size_t *chosen, Problems *problems)
@@ -188,10 +244,9 @@ static bool choose_header(const Head *head, const char *shown, size_t *chosen, P
     size_t at = 0;
     while (at < head->count && !spans_table(head, &head->lines[at]))
         at++;
-    Verdict verdict = at == 0 || at == head->count ? VERDICT_FIRST : judge_preamble(head, at);
-    if (at == 0 && (at = header_after_gap(head)) > 0)
-        verdict = VERDICT_UNSURE;
-
+    const Verdict verdict = at == 0            ? judge_wide_start(head, &at)
+                            : at < head->count ? judge_preamble(head, at)
+                                               : VERDICT_FIRST;
     const uint64_t first_line = head->lines[0].row->line;
     *chosen = verdict == VERDICT_CANDIDATE ? at : 0;
     if (verdict == VERDICT_UNSURE) {
@@ -227,11 +282,14 @@ static bool find_told_header(const Head *head, uint64_t told, const char *shown,
 
 static void number_columns(const Head *head, Header *header)
 {
-    size_t width = 0;
-    for (size_t i = 0; i < head->count; i++)
-        width = MAX(width, head->lines[i].extent);
+    size_t extent = 0, width = 0;
+    for (size_t i = 0; i < head->count; i++) {
+        extent = MAX(extent, head->lines[i].extent);
+        width = MAX(width, head->lines[i].row->cells->len);
+    }
+    // Those with no value so far stay unnamed, and so count only if they get one.
     for (size_t column = 0; column < width; column++)
-        g_ptr_array_add(header->names, g_strdup_printf("column_%zu", column + 1));
+        g_ptr_array_add(header->names, column < extent ? g_strdup_printf("column_%zu", column + 1) : g_strdup(""));
 }
 
 bool header_is_plain(const GArray *rows)

@@ -4,8 +4,9 @@
 #include "base/problem.h"
 #include "recipe/recipe.h"
 
-/* How many rows header_find wants to see, if there are that many. */
-enum { HEAD_ROWS = 64, PLAIN_HEAD_ROWS = 4 };
+/* How many rows header_find wants to see, if there are that many. Rows of one cell may go uncounted, up to
+ * LONE_HEAD_ROWS. */
+enum { HEAD_ROWS = 64, LONE_HEAD_ROWS = 512, PLAIN_HEAD_ROWS = 4 };
 
 typedef struct {
     uint64_t line;

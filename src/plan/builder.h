@@ -32,9 +32,10 @@ void plan_match(Builder *builder);
 void plan_fill(Builder *builder);
 /* Chooses and orders the output's columns, with the source column and those of the target. */
 void plan_choose(Builder *builder);
-void plan_fill_the_rest(Builder *builder);
 /* Distinct, upsert's keys and the date ranges. */
 void plan_rows(Builder *builder);
+/* --fill-missing, which gives no input a key. */
+void plan_fill_the_rest(Builder *builder);
 /* Kinds and spellings, and which facts they need. */
 void plan_kinds(Builder *builder);
 /* What differs between inputs, and what might be merged. */

@@ -34,6 +34,22 @@ static void keep_common(const Builder *builder)
                            "pair their columns with --map OLD=NEW, or use --keep all");
 }
 
+/* By position, columns with no name and no value were matched, to hold their place. */
+static void leave_out_blanks(const Plan *plan)
+{
+    for (size_t column = 0; column < plan->column_count; column++) {
+        bool is_blank = plan->columns[column].role == ROLE_OUTPUT && !plan->columns[column].mapped &&
+                        plan->columns[column].holders > 0;
+        for (size_t i = 0; is_blank && i < plan->input_count; i++) {
+            const Feed *feed = plan_feed(plan, i, column);
+            is_blank = feed->kind == FEED_ABSENT ||
+                       (feed->kind == FEED_COLUMN && input_is_blank(survey_input(plan->survey, i), feed->column));
+        }
+        if (is_blank)
+            plan->columns[column].role = ROLE_LEFT_OUT;
+    }
+}
+
 static void add_source(Builder *builder)
 {
     const Plan *plan = builder->plan;
@@ -179,6 +195,7 @@ void plan_choose(Builder *builder)
         leave_out_unlisted(builder);
     else if (recipe_choice(builder->recipe, OPT_KEEP) == KEEP_COMMON)
         keep_common(builder);
+    leave_out_blanks(plan);
     add_source(builder);
 
     const size_t capacity = plan->column_count + 1 + (target ? target->width : 0);

@@ -223,7 +223,9 @@ void plan_concerns(Builder *builder)
             column->concerns |= CONCERN_MISSING;
     }
     find_suggestions(builder);
-    if (on_mismatch == MISMATCH_IGNORE)
+    // After a collision, the gaps are mostly of its making.
+    const Problem *error = problems_error(builder->problems);
+    if (on_mismatch == MISMATCH_IGNORE || (error && error->topic == TOPIC_COLLISION))
         return;
     for (size_t i = 0; i < plan->suggestions->len; i++)
         report_twin(builder, &g_array_index(plan->suggestions, Suggestion, i), severity);

@@ -35,8 +35,7 @@ static size_t own_column(const Mapping *mapping, const Input *input, const Setti
 /* An unnamed column with no value is ignored, which only the last row can prove. */
 static bool is_void(const Builder *builder, size_t index, size_t column)
 {
-    const Input *input = survey_input(builder->survey, index);
-    if (!input_is_unnamed(input, column) || facts_value_count(&input->facts[column]) > 0)
+    if (!input_is_blank(survey_input(builder->survey, index), column))
         return false;
     builder_need(builder, index, column, WATCH_VALUES);
     return true;
@@ -110,6 +109,13 @@ static void find_arrivals(Matching *matching)
     for (size_t column = 0; column < matching->input->width; column++)
         matching->arrivals[column] = (Arrival){input_name(matching->input, column),
                                                .is_ignored = is_void(matching->builder, matching->input_index, column)};
+    // By position, an empty column still holds the place before the next.
+    bool is_inner = false;
+    for (size_t column = matching->input->width;
+         recipe_choice(matching->builder->recipe, OPT_BY) == BY_POSITION && column-- > 0;) {
+        is_inner |= !matching->arrivals[column].is_ignored;
+        matching->arrivals[column].is_ignored = !is_inner;
+    }
     apply_maps(matching);
     apply_choices(matching);
 }

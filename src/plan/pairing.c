@@ -55,9 +55,21 @@ GArray *pairing_of(const Plan *plan, size_t layout)
     return pairs;
 }
 
+static size_t blanks_at_end(const Plan *plan, size_t layout)
+{
+    const Input *input = survey_input(plan->survey, plan->layouts[layout].first_input);
+    size_t count = 0;
+    while (count < input->width && input_is_blank(input, input->width - 1 - count))
+        count++;
+    return count;
+}
+
+/* A separator at the end of each row may or may not mean a column. */
 static bool counts_differ(const Plan *plan, size_t layout)
 {
-    return !recipe_has(plan->recipe, OPT_PAD) && paired_width(plan, layout) != paired_width(plan, 0);
+    const size_t own = paired_width(plan, layout), first = paired_width(plan, 0);
+    return !recipe_has(plan->recipe, OPT_PAD) &&
+           (own + blanks_at_end(plan, layout) < first || first + blanks_at_end(plan, 0) < own);
 }
 
 bool pairing_is_possible(const Plan *plan, size_t layout)

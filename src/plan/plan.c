@@ -136,7 +136,7 @@ static Plan *plan_new(const Recipe *recipe, const Survey *survey)
 
 static Plan *build(const Recipe *recipe, const Survey *survey, GHashTable *merges)
 {
-    static void (*const steps[])(Builder *) = {plan_match, plan_fill,     plan_choose,  plan_fill_the_rest, plan_rows,
+    static void (*const steps[])(Builder *) = {plan_match, plan_fill,     plan_choose,  plan_rows,   plan_fill_the_rest,
                                                plan_kinds, plan_concerns, plan_pairing, plan_remarks};
     Plan *plan = plan_new(recipe, survey);
     const bool exact_names = recipe_has(recipe, OPT_EXACT_NAMES);

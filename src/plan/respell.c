@@ -29,10 +29,13 @@ static Overview overview_of(const Shares *shares)
     return overview;
 }
 
-/* A column that every sample shows as text is text, and is never respelt unasked. */
+/* A column that every sample shows as varied text is text, and is never respelt unasked. */
 static bool takes_part(const Shares *shares, const Overview *overview, const Share *share)
 {
-    return share->spelling.facts->opening != FAMILY_TEXT || overview->opens_clearly || shares->standardised;
+    const Facts *facts = share->spelling.facts;
+    const bool may_be_stand_ins =
+        facts_has_few_words(facts) && kind_family(share->spelling.declared.kind) != FAMILY_TEXT;
+    return facts->opening != FAMILY_TEXT || may_be_stand_ins || overview->opens_clearly || shares->standardised;
 }
 
 static bool needs_close_look(const Shares *shares, const Overview *overview, const Share *share,
@@ -81,7 +84,7 @@ static void report_respelling(const Shares *shares, Family family, bool follows_
     g_autofree char *argument = plan_argument(name, "text");
     Problem *problem = problems_add(shares->builder->problems, SEVERITY_NOTE, TOPIC_RESPELT, NULL, 0,
                                     "the %s of \"%s\" %swritten %s", family == FAMILY_DATE ? "dates" : "numbers", name,
-                                    differ ? "are spelt in different ways, so all are " : "are ",
+                                    differ ? "are spelt in different ways, so they are " : "are ",
                                     follows_target          ? "as the target spells them"
                                     : family == FAMILY_DATE ? "like 2026-03-04"
                                                             : "like 1234.50");

@@ -11,7 +11,21 @@ static void refuse_lacking(const Builder *builder, size_t input, const char *nam
     problem_set_column(problem, name);
     problem_set_remedy(problem, option == OPT_DATE_COLUMN
                                     ? "--map one to it, or limit the range to other inputs with --for"
-                                    : "--map one to it, or --fill it");
+                                    : "--map one to it, or copy one with --fill-from");
+}
+
+/* A part of a key may be filled in; were all of it, the input's rows would count as one. */
+static void check_has_keys(const Builder *builder, size_t input, OptionId option, const GArray *keys)
+{
+    const Plan *plan = builder->plan;
+    size_t filled = 0;
+    for (size_t i = 0; i < keys->len; i++) {
+        const size_t column = g_array_index(keys, size_t, i);
+        const Feed *feed = plan_feed(plan, input, column);
+        filled += feed->kind == FEED_VALUE && plan->columns[column].role != ROLE_SOURCE;
+        if (feed->kind == FEED_ABSENT || filled == keys->len)
+            refuse_lacking(builder, input, plan->columns[column].name, option);
+    }
 }
 
 static void find_keys(const Builder *builder, OptionId option, GArray *keys)
@@ -28,10 +42,10 @@ static void find_keys(const Builder *builder, OptionId option, GArray *keys)
             continue;
         }
         g_array_append_val(keys, column);
-        for (size_t i = 0; i < plan->input_count; i++)
-            if (plan_uses(plan, i) && plan_feed(plan, i, column)->kind == FEED_ABSENT)
-                refuse_lacking(builder, i, plan->columns[column].name, option);
     }
+    for (size_t i = 0; i < plan->input_count; i++)
+        if (plan_uses(plan, i))
+            check_has_keys(builder, i, option, keys);
 }
 
 static Bound bound_at(GDateTime *time, int32_t nanoseconds)

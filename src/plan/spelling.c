@@ -138,7 +138,8 @@ bool spelling_need(const Builder *builder, const Spelling *spelling, bool closel
                                       ? !spelling->reading && (facts->layouts & ORDERED_LAYOUTS)
                                       : spelling->is_unproved || is_grouped(spelling);
     closely |= is_open_question || facts->opening != spelling->family || (facts->seen & SEEN_OTHER_SPELLING) ||
-               (spelling->family != FAMILY_DATE && spelling->family != FAMILY_NUMBER);
+               spelling->family == FAMILY_NONE ||
+               (spelling->family == FAMILY_TEXT && facts->numbers + facts->dates > 0);
     bool is_proved = builder_need(builder, spelling->member, spelling->column, closely ? WATCH_VALUES : WATCH_SPELLING);
 
     // A point that is only presumed falls with a decimal comma in any column.

@@ -99,6 +99,8 @@ static Spelt respell_number(Slice value, const Feed *feed, const PlanColumn *col
         return number_parse(value, feed->reading == MARK_COMMA ? MARK_POINT : MARK_COMMA, &number) ? SPELT_OTHERWISE
                                                                                                    : SPELT_NOT;
     const Kind told = column->typed ? column->type.kind : KIND_EMPTY;
+    if (told == KIND_INTEGER && number_significant_digits(&(Number){.fraction = number.fraction}) == 0)
+        number.fraction.size = 0;
     if ((told == KIND_INTEGER && !number_to_int64(&number, &integer)) || (told == KIND_DECIMAL && number.exponent.size))
         return SPELT_NOT;
     if (!column->typed && value.data[0] == '+')

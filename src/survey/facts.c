@@ -1,10 +1,11 @@
 #include "survey/facts.h"
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "value/calendar.h"
 
-enum { INT64_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_PLACEHOLDER = 9 };
+enum { FEW_WORDS = 2, INT64_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_PLACEHOLDER = 9 };
 
 static inline bool is_digit(char byte)
 {
@@ -75,11 +76,21 @@ static void note_number(Facts *facts, const Number *number, DecimalMark mark, Wa
     }
 }
 
+/* 192.168.100.200 */
+static bool is_address(const Number *number)
+{
+    const Slice whole = number->whole;
+    bool fits = number->grouped && number->fraction.size == 0 && whole.size - number->whole_digits == 3;
+    for (size_t end = whole.size; fits && end >= GROUP_DIGITS; end -= MIN(end, GROUP_DIGITS + 1))
+        fits = memcmp(whole.data + end - GROUP_DIGITS, "255", GROUP_DIGITS) <= 0;
+    return fits;
+}
+
 static bool observe_number(Facts *facts, Slice value, Watch watch)
 {
     Number by_point, by_comma;
     const bool fits_point = number_parse(value, MARK_POINT, &by_point);
-    const bool fits_comma = number_parse(value, MARK_COMMA, &by_comma);
+    const bool fits_comma = number_parse(value, MARK_COMMA, &by_comma) && !is_address(&by_comma);
     if (fits_point)
         note_number(facts, &by_point, MARK_POINT, watch);
     if (fits_comma)
@@ -150,17 +161,25 @@ static bool is_placeholder(Slice value)
     return false;
 }
 
+bool facts_has_few_words(const Facts *facts)
+{
+    return __builtin_popcount(facts->words) <= FEW_WORDS;
+}
+
 static void observe_text(Facts *facts, Slice value, uint64_t line)
 {
     bool flag = false;
     if (boolean_parse(value, &flag)) {
         facts->seen |= SEEN_BOOLEAN;
+        facts->words = UINT32_MAX;
         facts->others++;
         return;
     }
     const bool stands_in = is_placeholder(value);
     facts->seen |= stands_in ? SEEN_PLACEHOLDER : 0u;
     ++*(stands_in ? &facts->placeholders : &facts->others);
+    if (!stands_in && facts_has_few_words(facts))
+        facts->words |= 1u << hash_bytes(value, 0) % 32;
     if (facts->text_line == 0) {
         facts->text_line = line;
         const size_t size = text_valid_size((Slice){value.data, MIN(value.size, FACTS_EXAMPLE_SIZE - 1)});
@@ -219,6 +238,7 @@ void facts_merge(Facts *facts, const Facts *more)
         memcpy(facts->text_example, more->text_example, FACTS_EXAMPLE_SIZE);
     }
     facts->seen |= more->seen;
+    facts->words |= more->words;
     facts->layouts |= more->layouts;
     facts->clocks |= more->clocks;
     facts->zones |= more->zones;
@@ -229,9 +249,10 @@ void facts_merge(Facts *facts, const Facts *more)
 
 Family facts_majority(const Facts *facts)
 {
-    if (facts->dates > 0 && facts->dates >= facts->numbers + facts->others)
+    const uint64_t others = facts_has_few_words(facts) ? (uint64_t)__builtin_popcount(facts->words) : facts->others;
+    if (facts->dates > 0 && facts->dates >= facts->numbers + others)
         return FAMILY_DATE;
-    if (facts->numbers > 0 && facts->numbers >= facts->dates + facts->others)
+    if (facts->numbers > 0 && facts->numbers >= facts->dates + others)
         return FAMILY_NUMBER;
     return facts->others > 0 ? FAMILY_TEXT : FAMILY_NONE;
 }

@@ -37,13 +37,14 @@ enum {
     SEEN_EMPTY_STRING = 1 << 19,
 };
 
-enum { FACTS_EXAMPLE_SIZE = 22 };
+enum { FACTS_EXAMPLE_SIZE = 20 };
 
 typedef struct {
     uint64_t numbers, dates, others; /* values of each sort; null and the empty string are none */
     uint64_t placeholders;           /* such as n/a: text, but no sign of what the column is for */
     uint64_t text_line;              /* of the first value that is plain text, or 0 */
     uint32_t seen;
+    uint32_t words;   /* a bit, by hash, for each different value among `others` */
     uint16_t layouts; /* a bit per DateLayout */
     uint8_t clocks;   /* a bit per Clock */
     uint8_t zones;
@@ -65,7 +66,10 @@ static inline uint64_t facts_value_count(const Facts *facts)
     return facts->numbers + facts->dates + facts->others + facts->placeholders;
 }
 
-/* FAMILY_NUMBER or FAMILY_DATE if most values are such, else FAMILY_TEXT, or FAMILY_NONE if nothing tells. */
+/* Whether its text is a few words over and over, which may stand in for values: open, offen, 00/00/0000. */
+bool facts_has_few_words(const Facts *facts);
+/* FAMILY_NUMBER or FAMILY_DATE if most values are such, a few words counting once each; else FAMILY_TEXT, or
+ * FAMILY_NONE if nothing tells. */
 Family facts_majority(const Facts *facts);
 /* The type of all values, if numbers have this mark. */
 Type facts_type(const Facts *facts, DecimalMark mark);

@@ -32,7 +32,10 @@ Input *findings_begin(const Input *input, const uint8_t *watches)
 
 static bool says_total(Slice text)
 {
-    static const char *const words[] = {"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"};
+    static const char *const words[] = {"total", "totals", "totale", "totaal",      "grand total",   "subtotal",
+                                        "sum",   "summe",  "gesamt", "gesamtsumme", "gesamtergebnis"};
+    while (text.size > 0 && text.data[0] == ' ')
+        text = slice_after(text, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         const size_t size = strlen(words[i]);
         if (text.size >= size && g_ascii_strncasecmp(text.data, words[i], size) == 0 &&
@@ -78,8 +81,10 @@ static bool looks_like_totals(const Batch *batch, size_t row, bool is_whole)
     for (size_t column = label + 1; column < batch->width; column++)
         facts_observe_value(&rest, batch_text(batch, cells[column]), 1, ORDER_UNKNOWN);
     // A label of more words, as in "Total Energies", must stand alone among numbers.
-    return rest.numbers > 0 &&
-           (rest.others == 0 || !memchr(batch_text(batch, cells[label]).data, ' ', cell_size(cells[label])));
+    const Slice text = batch_text(batch, cells[label]);
+    const bool is_one_word = !memchr(text.data + 1, ' ', text.size - 1);
+    return is_one_word ? rest.numbers > 0 || strpbrk(rest.text_example, "0123456789")
+                       : rest.numbers > 0 && rest.others == 0;
 }
 
 void report_bad_row(const Input *input, const BadRow *row, Problems *problems)

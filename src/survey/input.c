@@ -107,6 +107,11 @@ bool input_is_unnamed(const Input *input, size_t column)
     return *(const char *)input->shape.names->pdata[column] == '\0';
 }
 
+bool input_is_blank(const Input *input, size_t column)
+{
+    return input_is_unnamed(input, column) && facts_value_count(&input->facts[column]) == 0;
+}
+
 Type input_declared(const Input *input, size_t column)
 {
     return input->shape.declared ? input->shape.declared[column] : (Type){KIND_EMPTY};

@@ -52,6 +52,8 @@ static inline bool input_may_gain_columns(const Input *input)
 
 /* Whether the header gave the column no name. */
 bool input_is_unnamed(const Input *input, size_t column);
+/* And it has shown no value. */
+bool input_is_blank(const Input *input, size_t column);
 /* The type that the format declares for a column; its kind is KIND_EMPTY if none. */
 Type input_declared(const Input *input, size_t column);
 

@@ -3,14 +3,18 @@
 #include "base/bytes.h"
 #include "value/calendar.h"
 
-enum { ORDER_PROOFS = SEEN_DAY_FIRST | SEEN_MONTH_FIRST, ISO_DAY_SIZE = sizeof "2026-03-04" - 1 };
+enum {
+    ORDER_PROOFS = SEEN_DAY_FIRST | SEEN_MONTH_FIRST,
+    SHORTEST_TIME = sizeof "1/1/26 1pm" - 1,
+    ISO_DAY_SIZE = sizeof "2026-03-04" - 1
+};
 
 static bool is_new_spelling(Slice value, const Facts *sample, DateOrder told)
 {
     Facts own = {0};
     facts_observe_value(&own, value, 1, told);
-    if (sample->opening == FAMILY_NUMBER)
-        return own.numbers > 0;
+    if (sample->opening != FAMILY_DATE)
+        return own.numbers > 0 || (sample->opening == FAMILY_TEXT && own.dates > 0);
     return (own.layouts & ~sample->layouts) || (own.clocks & ~sample->clocks) ||
            (own.seen & ORDER_PROOFS & ~sample->seen);
 }
@@ -99,8 +103,24 @@ static bool finds_date(const Batch *batch, size_t column, const Facts *sample, D
     return false;
 }
 
+/* Below a few words, any number or date is news. Each ends in a digit, or is a time. */
+static bool finds_value(const Batch *batch, size_t column, const Facts *sample, DateOrder told)
+{
+    const size_t width = batch->width;
+    const Cell *cell = batch->cells + column;
+    for (size_t left = batch->rows; left > 0; left--, cell += width) {
+        const Slice value = batch_text(batch, *cell);
+        const bool ends_in_digit = (unsigned char)(value.data[value.size - (value.size > 0)] - '0') < 10;
+        if ((ends_in_digit | (value.size >= SHORTEST_TIME)) && is_new_spelling(value, sample, told))
+            return true;
+    }
+    return false;
+}
+
 bool lookout_finds(Lookout *lookout, size_t column, const Facts *sample, DateOrder told)
 {
+    if (sample->opening == FAMILY_TEXT)
+        return finds_value(lookout->batch, column, sample, told);
     return sample->opening == FAMILY_DATE ? finds_date(lookout->batch, column, sample, told)
                                           : finds_number(lookout, column, sample);
 }

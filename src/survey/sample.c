@@ -80,6 +80,13 @@ static bool find_bounds(Input *input, Reading *reading, Batch *batch, Problems *
     return status != READ_FAILED;
 }
 
+static Facts facts_of(Slice value)
+{
+    Facts facts = {0};
+    facts_observe_value(&facts, value, 1, ORDER_UNKNOWN);
+    return facts;
+}
+
 /* Words, and no number or date, above columns that hold nothing else but numbers. */
 static void warn_of_units(Input *input, const Batch *batch)
 {
@@ -87,19 +94,18 @@ static void warn_of_units(Input *input, const Batch *batch)
     for (size_t column = 0; column < input->width; column++) {
         const Facts *facts = &input->facts[column];
         const bool is_unit = facts->text_line == batch->lines[0] && facts->others == 1 && facts->numbers > 0 &&
-                             facts->placeholders + facts->dates == 0;
+                             facts->dates == 0 && facts_of(batch_text(batch, batch->cells[column])).others == 1;
         example = is_unit && units++ == 0 ? column : example;
     }
     for (size_t column = 0; units > 0 && column < input->width; column++) {
-        Facts first = {0};
-        facts_observe_value(&first, batch_text(batch, batch->cells[column]), 1, ORDER_UNKNOWN);
+        const Facts first = facts_of(batch_text(batch, batch->cells[column]));
         values += first.numbers + first.dates;
     }
     if (units > 0 && values == 0)
         problem_set_remedy(problems_add(input->problems, SEVERITY_WARNING, TOPIC_UNITS_ROW, input->location->shown,
                                         batch->lines[0], "this row looks like units (\"%s\" under \"%s\"), and is kept",
                                         input->facts[example].text_example, input_name(input, example)),
-                           "--skip-rows 1 leaves it out");
+                           "--skip-rows 1 leaves it out; if it is the header, use --header-row N");
 }
 
 static void estimate_rows(Input *input, const Reading *reading)

@@ -36,6 +36,53 @@ TEST(titles_are_skipped_only_where_they_cannot_be_data)
                  {"K7,4\nM2,9\n", NULL, "--no-header", "column_1,column_2\nK7,4\nM2,9\n"});
 }
 
+TEST(a_wide_row_further_down_is_no_header)
+{
+    EXPECT_CASES({"Company name,\nAcme,\nBolt,\nGlobex,check this\nBaz,\n...\n", NULL, "",
+                  "Company name,column_2\nAcme,\nBolt,\nGlobex,check this\nBaz,\n...\n"},
+                 {"Item,Owner,,,\nPens,Ann,,,\nPads,Cy,,Who,Count\nGlue,Di,,Ann,1\nTape,Ed,,Bob,1\n", NULL,
+                  "--columns Item", "Item\nPens\nPads\nGlue\nTape\n"},
+                 {"Product name\nApple\nPear\nNuts,salted\n", NULL, "", NULL, "a.csv:4: this row has 2 values"},
+                 {"Job title\nCook\nClerk\nBoss|Sales\nBoss|IT\n", NULL, "", NULL, "--header-row"},
+                 {"score\tgrade\nann\tNA\tB\nbob\t2\tA\n", NULL, "", NULL, "a.csv:1"},
+                 {"name, city\nAnn, Oslo, Norway\nBob, Rome, 5\n", NULL, "", NULL, "a.csv:1"},
+                 {"2026-01-01,,\nBob,x,y\nCy,3,4\n", NULL, "", NULL, "--header-row"});
+}
+
+TEST(details_above_the_header_may_be_wide_or_many)
+{
+    EXPECT_CASES(
+        {"Name,Number,Currency\nAnn,123,GBP\n\nDate,Text,Amount\n2026-01-01,a,1\n", NULL, "", NULL, "above line 4"},
+        {"Sales report, January 2026\n" PLAIN, NULL, "", PLAIN, "1 title line"},
+        {"Sales, January\nName, first;Sum\nA, B;1,50\nC, D;2,50\n", NULL, "", "Name, first;Sum\nA, B;1,50\nC, D;2,50\n",
+         "1 title line"},
+        {"Account,123\nFrom,2026-01-01\nDate,Text,Amount\n", NULL, "", "Date,Text,Amount\n", "2 title lines"},
+        {"Title\n" PLAIN, "", "--header-row 2", PLAIN, "b.csv: it is empty"});
+    expect_output("(seq -f 'Key %.0f: value' 150; echo 'a;b'; echo 'x;1'; echo 'y;2') | rowstack -", "a;b\nx;1\ny;2\n");
+}
+
+TEST(joined_files_repeat_their_marks_and_headers)
+{
+    EXPECT_CASES(
+        {"\xef\xbb\xbf\"sku\",\"qty\"\r\nK7,4\r\n\xef\xbb\xbf\"sku\",\"qty\"\r\nM2,9\r\n", NULL, "", PLAIN "M2,9\n"});
+}
+
+TEST(by_position_a_blank_column_holds_its_place)
+{
+    EXPECT_CASES({"name,,city\nAnn,,Oslo\n", "name,phone,\nBob,x,\n", "--by position --yes",
+                  "name,column_2,city\nAnn,,Oslo\nBob,x,\n", ""},
+                 {"name,,city\nAnn,,Oslo\n", "who,,where\nBob,,Ely\n", "--by position --yes",
+                  "name,city\nAnn,Oslo\nBob,Ely\n", ""},
+                 {"1,2,\n...\n1,2,x\n", "3,4,\n", "--no-header --by position --yes",
+                  "column_1,column_2,column_3\n1,2,\n...\n1,2,x\n3,4,\n", ""});
+}
+
+TEST(a_stray_quote_rejects_only_its_own_line)
+{
+    EXPECT_CASES(
+        {"sku,qty\n\"x,1\nK7,4\n...\n\"y\",4\n", NULL, "--rejects r.csv", PLAIN "...\ny,4\n", "1 bad row was"});
+}
+
 TEST(rows_that_hold_nothing_are_skipped)
 {
     EXPECT_CASES({"\n\nsku,qty\r\r\nK7,4\r,\n   \n\xef\xbb\xbfsku,qty\n\n", NULL, "", PLAIN},
@@ -125,6 +172,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(separators_are_found_per_file),
         SCRATCH_TEST(titles_are_skipped_only_where_they_cannot_be_data),
+        SCRATCH_TEST(a_wide_row_further_down_is_no_header),
+        SCRATCH_TEST(details_above_the_header_may_be_wide_or_many),
+        SCRATCH_TEST(joined_files_repeat_their_marks_and_headers),
+        SCRATCH_TEST(by_position_a_blank_column_holds_its_place),
+        SCRATCH_TEST(a_stray_quote_rejects_only_its_own_line),
         SCRATCH_TEST(rows_that_hold_nothing_are_skipped),
         SCRATCH_TEST(units_and_totals_are_kept_with_a_warning),
         SCRATCH_TEST(columns_get_names_of_their_own),

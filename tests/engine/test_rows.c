@@ -9,6 +9,8 @@ TEST(distinct_keeps_the_first_row_and_the_order)
                  {"a,b\nx,\nx,\"\"\n", "a\nx\n", "--distinct --fill b=", "a,b\nx,\n"},
                  {"d\n2026-03-25\n", "d\n25/03/2026\n", "--distinct", "d\n2026-03-25\n", "like 2026-03-04"},
                  {"k,n\nz,1\n,2\n,3\nz,4\n", NULL, "--distinct-on k", "k,n\nz,1\n,2\n,3\n"},
+                 {"k,n\nz,1\n", "n\n2\n3\n", "--distinct-on k --fill-missing x", NULL, "b.csv: it has no column \"k\""},
+                 {"k,n\nz,1\n", "n\n2\n3\n", "--distinct-on k --fill k=x", NULL, "b.csv: it has no column \"k\""},
                  {"k,n\nz,1\n", "n\n2\n", "--distinct-on k", NULL, "b.csv: it has no column \"k\""},
                  {"k,n\nz,1\nz,2\ny,3\nz,4\n", NULL, "--distinct-on k --duplicates d.csv", "k,n\nz,1\ny,3\n"});
     expect_file("d.csv", "k,n\nz,2\nz,4\n");

@@ -40,6 +40,8 @@ TEST(what_cannot_be_proved_stays_as_typed)
 TEST(the_last_row_can_bring_the_proof)
 {
     EXPECT_CASES(
+        {"d\nopen\n...\n13/04/2026\n", "d\nopen\n...\n04/13/2026\n", "",
+         "d\nopen\n...\n2026-04-13\nopen\n...\n2026-04-13\n", "like 2026-03-04"},
         {ISO, "d\n03/04/2026\n...\n03/25/2026\n", "", ISO "2026-03-04\n...\n2026-03-25\n", "like 2026-03-04"},
         {"d\n03/04/2026\n...\n25/03/2026\n", "d\n03/04/2026\n...\n03/25/2026\n", "",
          "d\n2026-04-03\n...\n2026-03-25\n2026-03-04\n...\n2026-03-25\n", "like 2026-03-04"},
@@ -71,6 +73,7 @@ TEST(a_type_always_standardises_and_checks)
                  {"d\n03/04/2026\n", NULL, "--type d=date", NULL, "--date-order"},
                  {"k;n\nx;1.234,50\n", NULL, "--type n=decimal", "k;n\nx;1234.50\n"},
                  {"n\n1\n...\n1.5\n", NULL, "--type n=integer", NULL, "a.csv:40002"},
+                 {"n\n1.0\n", NULL, "--type n=integer", "n\n1\n"},
                  {"n\n1\nn/a\n", NULL, "--type n=integer --null n/a", "n\n1\n\"\"\n"},
                  {"b\ntrue\nyes\n", NULL, "--type b=boolean", NULL, "a.csv:3"});
 }

@@ -145,6 +145,7 @@ TEST(kinds_widen_and_lose_nothing)
         assert_string_equal(kind_name(facts_type(&facts, MARK_POINT).kind), kind_name(cases[i].kind));
     }
     assert_true(facts_of("0.12345678901234567").seen & SEEN_LOST_DIGITS);
+    assert_int_equal(facts_of("192.168.100.200|10.100.200.255|1.234.567.890").numbers, 1);
     assert_true(facts_of("1e999").seen & SEEN_LOST_DIGITS);
     assert_false(facts_of("0.30000000000000004|5e-324").seen & SEEN_LOST_DIGITS);
 }

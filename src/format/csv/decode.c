@@ -67,15 +67,25 @@ uint64_t csv_decode(Batch *batch, Dialect dialect, const Kernel *kernel)
     g_auto(Scanner) scanner = {kernel, dialect, batch, .end = (uint32_t)batch->text.size, .line = batch->start.line};
     g_auto(RowParser) row = {0};
     size_t turn = 1;
+    uint32_t fence = 0; /* rows that a stray quote had taken in end here at the latest, wherever blocks are cut */
     while (scanner.at < scanner.end) {
         const uint32_t rows_before = batch->rows;
         if (kernel)
             scan_regular_rows(&scanner);
         turn = batch->rows - rows_before >= WORTHWHILE_ROWS ? 1 : MIN(2 * turn, LONGEST_TURN);
-        for (size_t i = 0; i < turn && scanner.at < scanner.end; i++) {
+        for (size_t i = 0; (i < turn || scanner.at < fence) && scanner.at < scanner.end; i++) {
             if (!row.fields)
                 row_parser_init(&row, dialect);
-            row_parse(&row, (Slice){batch->text.data + scanner.at, scanner.end - scanner.at});
+            row.stops_at_overrun = scanner.at < fence;
+            const Slice rest = {batch->text.data + scanner.at,
+                                (row.stops_at_overrun ? fence : scanner.end) - scanner.at};
+            // Where files were joined, a mark stands before the next one's quoted header.
+            const Slice unmarked = text_without_marks(rest);
+            const Slice input = unmarked.data[0] == dialect.quote ? unmarked : rest;
+            scanner.at += (uint32_t)(rest.size - input.size);
+            row_parse(&row, input);
+            if (row.overrun && !row.stops_at_overrun)
+                fence = scanner.at + (uint32_t)row.overrun;
             const Slice raw = {batch->text.data + scanner.at, row.size};
             const size_t valid = text_valid_size(raw);
             if (valid < raw.size)

@@ -14,7 +14,9 @@ typedef struct {
 
 typedef struct {
     Tally tallies[CANDIDATES];
-    size_t rows;
+    size_t rows;      /* with some candidate */
+    size_t lone_rows; /* with none */
+    bool starts_lone;
     bool commas_separate; /* some comma is neither between digits nor before a space */
     bool commas_punctuate;
 } Count;
@@ -48,9 +50,28 @@ static size_t count_row(Slice text, char quote, Count *count)
     return at;
 }
 
+static void finish_row(Count *count)
+{
+    bool has_any = false;
+    for (Tally *tally = count->tallies; tally < count->tallies + CANDIDATES; tally++) {
+        tally->run = tally->counts[count->rows] > 0 ? tally->run + 1 : 0;
+        tally->longest_run = MAX(tally->longest_run, tally->run);
+        has_any |= tally->run > 0;
+    }
+    count->starts_lone |= !has_any && count->rows == 0;
+    ++*(has_any ? &count->rows : &count->lone_rows);
+}
+
+static bool is_in_first_row(const Count *count, size_t candidate)
+{
+    return !count->starts_lone && count->tallies[candidate].counts[0] > 0;
+}
+
 /* The first rows have one candidate and no other. */
 static bool is_obvious(const Count *count)
 {
+    if (count->rows != PLAIN_HEAD_ROWS || count->lone_rows > 0)
+        return false;
     size_t absent = 0, constant = 0;
     for (size_t i = 0; i < CANDIDATES; i++) {
         absent += count->tallies[i].longest_run == 0;
@@ -58,7 +79,7 @@ static bool is_obvious(const Count *count)
                     count->tallies[i].counts[0] == count->tallies[i].counts[count->rows - 1] &&
                     count->tallies[i].counts[0] > 1;
     }
-    return count->rows == PLAIN_HEAD_ROWS && constant == 1 && absent == CANDIDATES - 1;
+    return constant == 1 && absent == CANDIDATES - 1;
 }
 
 /* What speaks for a candidate, weightiest first. */
@@ -80,12 +101,12 @@ static Score score(const Count *count, size_t candidate)
         }
     }
     // A few rows with a semicolon do not make a list of one column a table.
-    const bool is_incidental =
-        tally->counts[0] == 0 && (tally->longest_run < 2 || tally->run == 0) && 2 * tally->longest_run <= count->rows;
+    const bool is_incidental = !is_in_first_row(count, candidate) && (tally->longest_run < 2 || tally->run == 0) &&
+                               2 * tally->longest_run <= count->rows + count->lone_rows;
     if (is_incidental || tally->longest_run == 0)
         return (Score){0};
     const bool punctuates = candidate == COMMA && count->commas_punctuate && !count->commas_separate;
-    return (Score){{tally->longest_run, agreeing, !punctuates, usual}};
+    return (Score){{punctuates ? MIN(agreeing, tally->longest_run) : tally->longest_run, agreeing, !punctuates, usual}};
 }
 
 static int compare_scores(Score a, Score b)
@@ -99,21 +120,17 @@ static int compare_scores(Score a, Score b)
 char delimiter_find(Slice text, char quote, bool first_is_header, char *rival)
 {
     Count count = {0};
-    while (text.size > 0 && count.rows < HEAD_ROWS && !(count.rows == PLAIN_HEAD_ROWS && is_obvious(&count))) {
+    while (text.size > 0 && count.rows < HEAD_ROWS && count.lone_rows < LONE_HEAD_ROWS && !is_obvious(&count)) {
         const size_t size = count_row(text, quote, &count);
-        for (size_t i = 0; size > 0 && i < CANDIDATES; i++) {
-            Tally *tally = &count.tallies[i];
-            tally->run = tally->counts[count.rows] > 0 ? tally->run + 1 : 0;
-            tally->longest_run = MAX(tally->longest_run, tally->run);
-        }
-        count.rows += size > 0;
+        if (size > 0)
+            finish_row(&count);
         text = slice_after(text, MIN(size + 1, text.size));
     }
     char best = ',';
     Score best_score = {0};
     *rival = 0;
     for (size_t i = 0; i < CANDIDATES; i++) {
-        const Score own = first_is_header && count.tallies[i].counts[0] == 0 ? (Score){0} : score(&count, i);
+        const Score own = first_is_header && !is_in_first_row(&count, i) ? (Score){0} : score(&count, i);
         const int order = compare_scores(own, best_score);
         if (order > 0) {
             best = candidates[i];

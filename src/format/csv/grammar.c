@@ -60,6 +60,12 @@ static void abandon_field(RowParser *row)
     csv_set_opts(&row->parser, STRICT);
 }
 
+/* For a byte on a later line of a row, so that two lie before it. */
+static bool follows_opening_quote(const char *at, Dialect dialect)
+{
+    return at[-2] == dialect.delimiter || at[-2] == '\n' || at[-2] == '\r' || (dialect.spaced && at[-2] == ' ');
+}
+
 /* Feeds a piece of one line. */
 static void feed(RowParser *row, Slice piece)
 {
@@ -77,7 +83,10 @@ static void feed(RowParser *row, Slice piece)
             csv_set_opts(&row->parser, STRICT);
         } else if (piece.size > 0) {
             // What follows is read as an unquoted field, only to find the row's end.
-            row->fault_line = row->fault == FAULT_NONE ? row->lines : row->fault_line;
+            if (row->fault == FAULT_NONE) {
+                row->fault_line = row->lines;
+                row->overrun = row->lines > row->quote_line && follows_opening_quote(piece.data, row->dialect);
+            }
             row->fault = FAULT_TEXT_AFTER_QUOTE;
             abandon_field(row);
         }
@@ -115,10 +124,11 @@ void row_parse(RowParser *row, Slice input)
 {
     *row = (RowParser){.parser = row->parser,
                        .dialect = row->dialect,
+                       .stops_at_overrun = row->stops_at_overrun,
                        .text = {.data = row->text.data, .capacity = row->text.capacity},
                        .fields = g_array_set_size(row->fields, 0)};
     size_t quote_line_end = 0;
-    while (!row->ended && row->size < input.size) {
+    while (!row->ended && row->size < input.size && !(row->overrun && row->stops_at_overrun)) {
         const size_t end = line_end(input, row->size);
         const Slice line = {input.data + row->size, end + 1 - row->size};
         (row->dialect.spaced ? feed_spaced : feed)(row, line);
@@ -128,9 +138,13 @@ void row_parse(RowParser *row, Slice input)
         if (row->quote_line == row->lines++)
             quote_line_end = row->size;
     }
-    if (!row->ended && csv_fini(&row->parser, NULL, NULL, NULL) != 0) {
+    const bool is_open = !row->ended && csv_fini(&row->parser, NULL, NULL, NULL) != 0;
+    if (is_open)
         abandon_field(row);
+    if (is_open && !row->overrun)
         row->fault = FAULT_OPEN_QUOTE;
+    row->overrun = row->overrun ? row->size : 0;
+    if (is_open || row->overrun) {
         row->size = quote_line_end;
         row->lines = row->quote_line + 1;
     }

@@ -23,6 +23,10 @@ typedef struct {
     size_t bare_delimiters; /* with no space after them, in a spaced dialect */
     Fault fault;
     uint64_t quote_line, fault_line; /* where the faulty field opens and where it goes wrong, counted from 0 */
+    /* Where the next field's opening quote closed a stray one, the row is cut back to the stray quote's line. This is
+     * then how far it would have run, which is how far the scanner takes it to; else 0. */
+    size_t overrun;
+    bool stops_at_overrun; /* set by the caller, to be spared finding how far */
 } RowParser;
 
 void row_parser_init(RowParser *row, Dialect dialect);

@@ -68,6 +68,7 @@ static bool gather_rows(Head *head, Dialect dialect)
     const bool is_told = recipe_has(settings, OPT_HEADER_ROW), has_none = recipe_has(settings, OPT_NO_HEADER);
     g_auto(RowParser) row = {0};
     row_parser_init(&row, dialect);
+    size_t wide_rows = 0;
     for (Bookmark place = head->first; place.offset < head->text.size;
          place = (Bookmark){place.line + row.lines, place.offset + row.size}) {
         row_parse(&row, text_from(head, place));
@@ -83,7 +84,9 @@ static bool gather_rows(Head *head, Dialect dialect)
         g_array_append_val(head->rows, cells);
         g_array_append_val(head->starts, place);
         const size_t count = head->rows->len;
-        if (is_told || count == HEAD_ROWS || (count == PLAIN_HEAD_ROWS && !has_none && header_is_plain(head->rows)))
+        wide_rows += row.extent > 1;
+        if (is_told || wide_rows == HEAD_ROWS || count == LONE_HEAD_ROWS ||
+            (count == PLAIN_HEAD_ROWS && !has_none && header_is_plain(head->rows)))
             return true;
     }
     return head->is_all || head->rows->len >= PLAIN_HEAD_ROWS;
@@ -149,6 +152,11 @@ HeadStatus head_read(Slice text, bool is_all, const ReadRequest *request, Shape 
         return HEAD_NEEDS_MORE;
 
     Header header;
+    if (rows->len == 0 && text_without_marks(text).size <= strlen("\r\n")) {
+        shape->names = g_ptr_array_new();
+        *body = head.first;
+        return HEAD_FOUND;
+    }
     if (!header_find(rows, settings, request->location->shown, &header, problems))
         return HEAD_REFUSED;
     shape->names = header.names;

@@ -9,6 +9,7 @@
  * and, with KERNEL_HAS_PARITY or KERNEL_HAS_FLATTEN, its own mask_parity or mask_flatten. */
 #pragma once
 
+#include "base/text.h"
 #include "format/csv/scan.h"
 
 enum { WORD_SIZE = 64, MEASURE_STEP = 16 };
@@ -75,10 +76,14 @@ KERNEL_TARGET static inline void mask_flatten(uint64_t ends, uint64_t quoted, ui
 
 static inline bool starts_field(const char *text, size_t at, Dialect dialect)
 {
-    if (at == 0)
+    const Slice mark = slice_of(BYTE_ORDER_MARK);
+    size_t line_start = at;
+    while (line_start >= mark.size && memcmp(text + line_start - mark.size, mark.data, mark.size) == 0)
+        line_start -= mark.size;
+    if (line_start == 0 || text[line_start - 1] == '\n' || text[line_start - 1] == '\r')
         return true;
     const char before = text[at - 1];
-    return before == dialect.delimiter || before == '\n' || before == '\r' ||
+    return before == dialect.delimiter ||
            (dialect.spaced && before == ' ' && at >= 2 && text[at - 2] == dialect.delimiter);
 }
 
