@@ -20,9 +20,9 @@ static void be_patient(Workspace *workspace, int milliseconds)
 void workspace_catch_up(Workspace *workspace)
 {
     const Document *document = workspace->document;
+    workspace->inputs.cursor = MIN(workspace->inputs.cursor, MAX(document->plan->input_count, 1) - 1);
     if (workspace->grid.plan != document->plan)
         grid_set_plan(&workspace->grid, document->plan);
-    workspace->inputs.cursor = MIN(workspace->inputs.cursor, MAX(document->plan->input_count, 1) - 1);
     if (workspace->revision != document->revision) {
         workspace->revision = document->revision;
         preview_refresh(workspace);
@@ -32,7 +32,8 @@ void workspace_catch_up(Workspace *workspace)
 Workspace *workspace_new(App *app, const Recipe *recipe)
 {
     Workspace *workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){app, .document = document_new(recipe), .focus = PANE_MAPPING, .owes_pairing = true};
+    *workspace = (Workspace){app, .document = document_new(recipe), .grid = grid_new(), .focus = PANE_MAPPING,
+                             .owes_pairing = true};
     be_patient(workspace, OPENING_PATIENCE_MS);
     workspace_catch_up(workspace);
     return workspace;

@@ -196,7 +196,8 @@ TEST(a_pairing_waits_for_a_yes_that_was_not_typed_ahead)
     g_autoptr(Terminal) terminal = start_until("rowstack jan.csv apr.csv", "B --");
     terminal_step(terminal, "bpy", "2 region text North ◂── channel text web names cross");
     terminal_expect(terminal, "A jan.csv 1003 East");
-    escape_from(terminal, "by position");
+    escape_from(terminal, "Check the pairing");
+    terminal_expect(terminal, "by name │");
     terminal_step(terminal, "bp", "Check the pairing");
     terminal_step(terminal, "y", "all checked");
     g_autofree char *batch = g_strdup(run_shell("rowstack jan.csv apr.csv --by position --yes")->out);

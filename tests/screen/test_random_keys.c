@@ -11,9 +11,31 @@ enum { DEFAULT_KEYS = 3000, KEYS_PER_START = 500, FOLDER_DEPTH = 60 };
 /* The keys write files wherever they point, so none may make a path absolute: a slash is erased at once, and the caret
  * goes back to the end. */
 static const char *const special_keys[] = {
-    ENTER,   ENTER,     ENTER,    ENTER, ESCAPE,        ESCAPE,      ESCAPE,      ESCAPE,         ESCAPE,
-    TAB,     TAB,       BACK_TAB, UP,    DOWN,          DOWN,        BACKSPACE,   (LEFT "\033[4~"), RIGHT,
-    PAGE_UP, PAGE_DOWN, "é",      "東",  ("/" BACKSPACE), "\033[M`0*", "\033[Ma0.",
+    ENTER,
+    ENTER,
+    ENTER,
+    ENTER,
+    ESCAPE,
+    ESCAPE,
+    ESCAPE,
+    ESCAPE,
+    ESCAPE,
+    TAB,
+    TAB,
+    BACK_TAB,
+    UP,
+    DOWN,
+    DOWN,
+    BACKSPACE,
+    (LEFT "\033[4~"),
+    RIGHT,
+    PAGE_UP,
+    PAGE_DOWN,
+    "é",
+    "東",
+    ("/" BACKSPACE),
+    "\033[M`0*",
+    "\033[Ma0.",
 };
 static const char letters[] = "hjjjklllgG0$1223z4fnnnNJJKK  yyYmxrdtibpc!DaasoeFRwWuuUSL:?vX,.*=#";
 

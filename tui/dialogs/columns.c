@@ -28,9 +28,10 @@ static Edit fill_edit(const FillDialog *fill)
     g_autofree bool *chosen =
         fill->reach->chosen == 0 ? inputs_lacking(plan, question->column, false) : inputs_of_group(plan, fill->group);
     const FillWith with = (FillWith)fill->with->chosen;
-    const Setting setting = with == FILL_LABEL    ? (Setting){OPT_FILL_LABEL}
-                            : with == FILL_COLUMN ? (Setting){OPT_FILL_FROM, .value = field_text(fill->other)}
-                                                  : (Setting){OPT_FILL, .value = with == FILL_VALUE ? field_text(fill->value) : ""};
+    const Setting setting = with == FILL_LABEL ? (Setting){OPT_FILL_LABEL}
+                            : with == FILL_COLUMN
+                                ? (Setting){OPT_FILL_FROM, .value = field_text(fill->other)}
+                                : (Setting){OPT_FILL, .value = with == FILL_VALUE ? field_text(fill->value) : ""};
     return edit_fill(plan, question->column, chosen, setting);
 }
 

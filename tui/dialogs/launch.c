@@ -199,8 +199,10 @@ static int put_contents(const LaunchView *launch, Rect area)
         put_lines(&area, &count, STYLE_GOOD | STYLE_BOLD, headline);
         put_lines(&area, &count, STYLE_PLAIN, tally);
     } else if (launch->target) {
-        g_autofree char *headline = g_strdup_printf("%s %s; %s was not changed.", glyph(GLYPH_CROSS),
-                                                    launch->is_cancelling ? "Cancelled" : "Failed", launch->target);
+        g_autofree char *headline =
+            (log ? status == JOB_CANCELLED : launch->is_cancelling)
+                ? g_strdup_printf("%s Cancelled; %s was not changed.", glyph(GLYPH_CROSS), launch->target)
+                : g_strdup_printf("%s Failed to write %s.", glyph(GLYPH_CROSS), launch->target);
         put_lines(&area, &count, STYLE_BAD | STYLE_BOLD, headline);
         if (log && log->run.error && !problems_error(log->problems))
             put_lines(&area, &count, STYLE_BAD, log->run.error);
@@ -208,7 +210,8 @@ static int put_contents(const LaunchView *launch, Rect area)
     if (launch->news->len > 0)
         put_lines(&area, &count, STYLE_GOOD, launch->news->str);
     put_remarks(&area, &count, launch->workspace->grid.plan, launch->problems, false);
-    put_remarks(&area, &count, launch->workspace->grid.plan, log && status != JOB_CANCELLED ? log->problems : NULL, true);
+    put_remarks(&area, &count, launch->workspace->grid.plan, log && status != JOB_CANCELLED ? log->problems : NULL,
+                true);
     return count;
 }
 

@@ -168,12 +168,15 @@ static size_t same_column(const Plan *plan, const PlanColumn *old)
     return found;
 }
 
+Grid grid_new(void)
+{
+    return (Grid){.lines = g_array_new(false, false, sizeof(GridLine)),
+                  .group = PLAN_NONE,
+                  .marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
 void grid_set_plan(Grid *grid, Plan *plan)
 {
-    if (!grid->lines)
-        *grid = (Grid){.lines = g_array_new(false, false, sizeof(GridLine)),
-                       .group = PLAN_NONE,
-                       .marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_autoptr(Plan) old = grid->plan;
     const size_t column = grid_column(grid);
     grid->plan = plan_ref(plan);

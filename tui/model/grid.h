@@ -12,7 +12,6 @@ typedef struct {
 
 typedef enum { FOLD_IF_WIDE, FOLD_ALWAYS, FOLD_NEVER } Folding;
 
-/* All zero, then grid_set_plan. */
 typedef struct {
     Plan *plan;
     Problems *problems; /* grouped, errors first: the warnings and errors that no column's line shows */
@@ -26,6 +25,8 @@ typedef struct {
     GHashTable *marks; /* of names */
 } Grid;
 
+/* It needs a plan before anything else. */
+Grid grid_new(void);
 void grid_set_plan(Grid *grid, Plan *plan);
 void grid_release(Grid *grid);
 

@@ -9,7 +9,7 @@ typedef struct Sampling Sampling;
 typedef struct {
     Sheet sheet;        /* the old rows, until the new ones are there */
     Sampling *sampling; /* NULL unless rows are on their way */
-    Plan *next; /* to sample once that has stopped, so that quick edits cannot pile up readers; or NULL */
+    Plan *next;         /* to sample once that has stopped, so that quick edits cannot pile up readers; or NULL */
     bool next_shows_dropped;
 } Samples;
 

@@ -122,7 +122,7 @@ static void draw_title(const Workspace *workspace, size_t index, bool stands_for
     } else if (workspace->focus == PANE_INPUTS) {
         pen.x += 3;
     }
-    draw_group_letter(&pen, group < 26 || group == PLAN_NONE ? 2 : 3, group);
+    draw_group_letter(&pen, group_letter_width(group), group);
     if (pen_room(&pen) > text_width(size) + 6)
         pen_put_right(&pen, input->state == INPUT_FAILED ? STYLE_BAD : STYLE_DIM, size);
     pen_cell(&pen, text_width(input->label), ALIGN_ENDS, is_current ? STYLE_CURSOR : group_style(group) | STYLE_BOLD,
@@ -198,7 +198,7 @@ void inputs_draw_summary(Workspace *workspace, Rect area)
         g_autofree bool *members = inputs_of_group(plan, group);
         g_autofree char *rows = inputs_rows(plan, members);
         const int start = pen.x;
-        draw_group_letter(&pen, group < 26 ? 2 : 3, group);
+        draw_group_letter(&pen, group_letter_width(group), group);
         const int most = is_crowded ? CROWDED_WIDTH : area.width / (int)group_count(plan) - 4;
         pen_cell(&pen, MIN(text_width(title), most), ALIGN_ENDS, STYLE_PLAIN, title);
         if (area.width / (int)group_count(plan) >= text_width(title) + text_width(rows) + 5 || has_failed)

@@ -8,6 +8,7 @@ enum {
     LEAST_CELL_WIDTH = 10,
     MOST_CELL_WIDTH = 30,
     FILES_WIDTH = 7,
+    LETTERS = 26,
     LEAST_NOTE_WIDTH = 20,
 };
 
@@ -49,7 +50,7 @@ static Widths measure(Workspace *workspace, int room)
     int shown = (int)MIN(groups, G_MAXINT16);
     if (widths.is_strip) {
         room = MAX(room - FILES_WIDTH - LEAST_NOTE_WIDTH, 6);
-        widths.cell = groups > 26 ? 3 : shown * 2 <= room ? 2 : 1;
+        widths.cell = shown * 3 <= room && groups > LETTERS ? 3 : shown * 2 <= room ? 2 : 1;
         shown = MIN(shown, room / widths.cell);
     }
     size_t *left = &workspace->mapping.left_group;
@@ -69,10 +70,15 @@ static void draw_header(const Plan *plan, Widths widths, Pen pen)
         pen_cell(&pen, 2, ALIGN_RIGHT, STYLE_ACCENT, widths.first_group > 0 ? glyph(GLYPH_LEFT) : "");
     }
     for (size_t group = widths.first_group; group < widths.end_group; group++) {
-        draw_group_letter(&pen, widths.is_strip ? widths.cell : 2, group);
+        // With no room for both letters of AB, b stands for it.
+        if (group >= LETTERS && widths.cell < 3)
+            pen_cell(&pen, widths.cell, ALIGN_LEFT, group_style(group), (char[]){(char)('a' + group % LETTERS), '\0'});
+        else
+            draw_group_letter(&pen, widths.is_strip ? widths.cell : group_letter_width(group), group);
         if (!widths.is_strip) {
             g_autofree char *title = group_title(plan, group);
-            pen_cell(&pen, widths.cell - 3, ALIGN_ENDS, group_style(group) | STYLE_BOLD, title);
+            pen_cell(&pen, widths.cell - group_letter_width(group) - 1, ALIGN_ENDS, group_style(group) | STYLE_BOLD,
+                     title);
             pen.x++;
         }
     }

@@ -99,7 +99,7 @@ const char *mapping_hint(const Workspace *workspace, Footer *footer)
         const char *fix = fix_label(plan, grid_problem(grid));
         footer_hint(footer, severity_style(grid_problem(grid)->severity), "%s", text);
         footer_key(footer, PRESS_ENTER, fix);
-        return "np";
+        return plan->input_count == 0 ? "o" : "np";
     }
     const PlanColumn *about = column == PLAN_NONE ? NULL : &plan->columns[column];
     if (about && suggestion_about(plan, column))
@@ -107,8 +107,9 @@ const char *mapping_hint(const Workspace *workspace, Footer *footer)
     if (about && column >= plan->width) {
         footer_hint(footer, STYLE_PLAIN, "\"%s\" is %s, so it is not written.", about->name,
                     about->role == ROLE_DROPPED ? "dropped" : "not among the columns to keep");
-        footer_key(footer, 'd', "restore");
-        return "c";
+        const bool is_uncommon = about->role == ROLE_LEFT_OUT && !recipe_has(plan->recipe, OPT_COLUMNS);
+        footer_key(footer, is_uncommon ? 'c' : 'd', is_uncommon ? "keep all columns" : "restore");
+        return is_uncommon ? "am" : "";
     }
     if (about && about->concerns)
         return about->concerns & CONCERN_KINDS     ? kinds_hint(plan, column, footer)

@@ -24,6 +24,11 @@ Style group_style(size_t group)
     return group == PLAN_NONE ? STYLE_DIM : styles[group % G_N_ELEMENTS(styles)];
 }
 
+int group_letter_width(size_t group)
+{
+    return (int)strlen(report_layout_name(group == PLAN_NONE ? 0 : group).text) + 1;
+}
+
 void draw_group_letter(Pen *pen, int width, size_t group)
 {
     pen_cell(pen, width, ALIGN_LEFT, group_style(group) | STYLE_BOLD,
@@ -107,7 +112,7 @@ static size_t first_place(const Table *table, int room)
 static LabelWidths label_widths(const Table *table)
 {
     const RowLabel label = table->label;
-    const int letter = (int)strlen(report_layout_name(MAX(group_count(table->plan), 1) - 1).text) + 1;
+    const int letter = group_letter_width(MAX(group_count(table->plan), 1) - 1);
     LabelWidths widths = {label == LABEL_NONE || label == LABEL_LINE ? 0 : letter};
     for (guint i = 0; i < table->rows->len; i++) {
         const Row *row = row_at(table, i);

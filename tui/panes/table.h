@@ -27,6 +27,8 @@ size_t place_in_order(const size_t *order, size_t count, size_t column);
 
 /* A group's letter in its own colour. */
 void draw_group_letter(Pen *pen, int width, size_t group);
+/* With a space after it. */
+int group_letter_width(size_t group);
 Style group_style(size_t group);
 /* Shows all of the value under the cursor, on a page of its own. */
 void table_show_cell(App *app, const Table *table);
