@@ -4,7 +4,7 @@
 #include "tui/kit/page.h"
 #include "tui/workspace.h"
 
-enum { GUESS_WIDTH = 30, SQL_WIDTH = 36, SQL_HEIGHT = 6, TEXT_WIDTH = 100 };
+enum { GUESS_WIDTH = 30, SQL_WIDTH = 37, SQL_HEIGHT = 6, TEXT_WIDTH = 100 };
 enum { WIDE_SCREEN = 110, USUAL_BODY = 20, TALL_BODY = 28 };
 
 typedef enum {
@@ -242,8 +242,11 @@ static void lesson_footer(View *view, Footer *footer)
     LessonView *self = (LessonView *)view;
     const char *onward = is_last_step(self) ? "finish" : "next step";
     if (self->stage == STAGE_TRYING && self->is_reached) {
+        footer_hint(footer, STYLE_DIM, "The panes are still yours: try anything before you go on.");
         footer_key(footer, PRESS_ENTER, onward);
-        workspace_footer(self->result, footer);
+        footer_key(footer, 'u', "undo");
+        footer_key(footer, 'S', "SQL");
+        footer_key(footer, '?', "help");
         return;
     }
     if (self->stage == STAGE_TRYING) {
