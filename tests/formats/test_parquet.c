@@ -87,7 +87,8 @@ TEST(each_type_is_read_in_full_and_written_as_it_was)
 
 TEST(dates_past_the_usual_years)
 {
-    put_parquet("a.parquet", "SELECT DATE '10000-02-29' AS a, TIMESTAMP '0045-03-15 (BC) 12:00:00' AS b, 'infinity'::DATE AS c");
+    put_parquet("a.parquet",
+                "SELECT DATE '10000-02-29' AS a, TIMESTAMP '0045-03-15 (BC) 12:00:00' AS b, 'infinity'::DATE AS c");
     expect_table("a.parquet", "a|b|c\n+10000-02-29|-0044-03-15 12:00:00|infinity\n");
     expect_refusal("rowstack a.parquet -o o.parquet", "--type");
 }
@@ -127,7 +128,8 @@ TEST(many_row_groups_keep_their_order)
 TEST(a_wide_table_comes_in_batches_of_few_rows)
 {
     expect_quiet_output("(seq -s, -f c%g 300; yes $(seq -s, -f x%g 300) | head -n 5000; true) > a.csv;"
-                        "rowstack a.csv -o o.parquet && rowstack o.parquet | cmp - a.csv", "");
+                        "rowstack a.csv -o o.parquet && rowstack o.parquet | cmp - a.csv",
+                        "");
 }
 
 TEST(a_time_of_day_keeps_its_nanoseconds)

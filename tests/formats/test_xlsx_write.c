@@ -24,7 +24,8 @@ TEST(only_what_excel_holds_exactly_is_a_number)
                         "90210,7,0.12345678901234567,false,1899-12-31,2026-03-04 09:30:00.000001,x\n"
                         "10001,8,-3,,9999-12-31,2026-03-04 09:30:00+01:00,\n";
     put_file("a.csv", table);
-    expect_contains(expect_output("rowstack a.csv -o o.xlsx::Stock && rowstack o.xlsx::Stock", table)->err, "as in 'price'");
+    expect_contains(expect_output("rowstack a.csv -o o.xlsx::Stock && rowstack o.xlsx::Stock", table)->err,
+                    "as in 'price'");
     g_autofree char *xml = sheet_xml("o.xlsx");
     static const char *const parts[] = {
         "<t>90210</t>",  "<t>89014103211118510721</t>", "<v>7</v>",   "<v>1.1</v>", "t=\"b\"><v>1</v>", "<v>46085</v>",

@@ -5,7 +5,6 @@
 #include "format/jsonl/object.h"
 #include "value/number.h"
 
-
 enum { BLOCK_BYTES = 256 << 10, SAMPLE_BYTES = 64 << 10, BLOCK_CELLS = 256 << 10 };
 
 static const char *const ONE_OBJECT_A_LINE = "JSON Lines has one object on each line";
@@ -290,7 +289,8 @@ bool jsonl_check_rewrite(const Location *target, Problems *problems)
         is_safe = (sorts & (sorts - 1)) == 0;
         if (!is_safe)
             problem_set_remedy(problems_add(problems, SEVERITY_ERROR, TOPIC_TARGET, target->shown, 0,
-                                            "the key '%s' holds values of several JSON types, which writing the file anew would turn into strings",
+                                            "the key '%s' holds values of several JSON types, which writing the file "
+                                            "anew would turn into strings",
                                             (char *)shape.names->pdata[i]),
                                "use --mode append, or write to another file");
     }

@@ -62,8 +62,9 @@ static bool encode_lines(const WriteRequest *request, GBytes *keys, const Rows *
 {
     g_autoptr(ObjectParser) parser = object_parser_new();
     JsonCheck check = {parser};
+    const char *first_key = g_bytes_get_data(keys, NULL);
     for (size_t i = 0; i < rows->kept_count; i++) {
-        const char *next_key = g_bytes_get_data(keys, NULL);
+        const char *next_key = first_key;
         buffer_append_byte(out, '{');
         for (size_t column = 0; column < request->width; column++) {
             const Slice key = slice_of(next_key);

@@ -88,14 +88,22 @@ static struct ArrowArray array_of(const Feed *feed, Slab *slab)
         const SlabColumn *from = &slab->columns[i];
         ColumnArray *column = &block->columns[i];
         *column = (ColumnArray){
-            {(int64_t)slab->rows, (int64_t)from->null_count, .n_buffers = feed->columns[i].held_as == HELD_AS_TEXT ? 3 : 2,
-             .buffers = column->buffers, .release = release_array},
+            {(int64_t)slab->rows, (int64_t)from->null_count,
+             .n_buffers = feed->columns[i].held_as == HELD_AS_TEXT ? 3 : 2, .buffers = column->buffers,
+             .release = release_array},
             {from->validity.data, from->values.data, from->text.data},
         };
         block->children[i] = &column->array;
     }
-    return (struct ArrowArray){.length = (int64_t)slab->rows, .n_buffers = 1, .n_children = (int64_t)feed->width,
-        .buffers = &block->no_validity, .children = block->children, .release = release_array, .private_data = block,};
+    return (struct ArrowArray){
+        .length = (int64_t)slab->rows,
+        .n_buffers = 1,
+        .n_children = (int64_t)feed->width,
+        .buffers = &block->no_validity,
+        .children = block->children,
+        .release = release_array,
+        .private_data = block,
+    };
 }
 
 /* The feed owns all that its schema points to. */

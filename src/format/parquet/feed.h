@@ -2,8 +2,8 @@
  * that lets it encode several row groups at once and still keep their order. */
 #pragma once
 
-#include "format/parquet/slab.h"
 #include "format/parquet/duck.h"
+#include "format/parquet/slab.h"
 
 typedef struct Feed Feed;
 

@@ -1,6 +1,5 @@
 #include "format/parquet/footer.h"
 
-
 #include "base/io.h"
 
 #include <errno.h>

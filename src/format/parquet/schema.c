@@ -57,11 +57,11 @@ static bool check_field(duckdb_result *fields, idx_t row, const char *column, co
         return false;
     }
     if (strcmp(type, "INT96") == 0) {
- ((SchemaMemo *)memo->data)->has_int96 = true;
+        ((SchemaMemo *)memo->data)->has_int96 = true;
         problem_set_column(problems_add(problems, SEVERITY_WARNING, TOPIC_INPUT, shown, 0,
                                         "column '%s' has INT96 timestamps, which are read to the microsecond", column),
                            column);
-}
+    }
     if (g_str_has_prefix(logical, "Time") && strstr(logical, "NanoSeconds")) {
         const NanoField field = {g_str_has_prefix(logical, "TimeType"), strstr(logical, "isAdjustedToUTC=1") != NULL};
         g_byte_array_append(memo, (const uint8_t *)&field, sizeof field);
@@ -99,7 +99,8 @@ static bool read_fields(duckdb_result *fields, const char *shown, Shape *shape, 
     return true;
 }
 
-bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, GArray *typeless, Problems *problems)
+bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, GArray *typeless,
+                 Problems *problems)
 {
     duckdb_result fields = {0}, file = {0};
     const bool read = check_magic(fd, shown, problems) &&

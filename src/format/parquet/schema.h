@@ -13,4 +13,5 @@ typedef struct {
 
 /* Adds the names, and sets the count of rows and the memo. Refuses what DuckDB would misread.
  * `typeless` gets the size_t place of each column that has only nulls and no type, which DuckDB takes for integers. */
-bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, GArray *typeless, Problems *problems);
+bool schema_read(duckdb_connection connection, int fd, const char *shown, Shape *shape, GArray *typeless,
+                 Problems *problems);

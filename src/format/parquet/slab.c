@@ -54,19 +54,22 @@ static size_t append_text(SlabColumn *column, const int32_t *sizes, size_t rows,
 
 void slab_take(Slab *slab, const Column *columns, Encoded *from, size_t rows)
 {
+    g_assert(from->bytes && rows <= from->rows);
     for (size_t i = 0; i < slab->width; i++) {
         SlabColumn *column = &slab->columns[i];
         ColumnBuffers *at = &from->columns[i];
         const Slice values = {from->bytes + at->values, rows * column_value_size(&columns[i])};
         size_t text_size = 0;
-        column->null_count += rows - append_bits(&column->validity, slab->rows, (Slice){from->bytes + at->present, rows});
+        column->null_count +=
+            rows - append_bits(&column->validity, slab->rows, (Slice){from->bytes + at->present, rows});
         if (columns[i].held_as == HELD_AS_TEXT)
             text_size = append_text(column, (const int32_t *)values.data, rows, from->bytes + at->text);
         else if (columns[i].held_as == HELD_AS_BOOLEAN)
             append_bits(&column->values, slab->rows, values);
         else
             buffer_append(&column->values, values);
-        *at = (ColumnBuffers){at->present + rows, at->values + values.size, at->text + text_size, at->text_size - text_size};
+        *at = (ColumnBuffers){at->present + rows, at->values + values.size, at->text + text_size,
+                              at->text_size - text_size};
         slab->size += text_size + rows * CELL_BYTES;
     }
     slab->rows += rows;

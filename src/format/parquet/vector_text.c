@@ -228,7 +228,8 @@ static void write_plain(const Values *values, size_t row, Buffer *out)
     default:
         write_decimal(integer_at(field->type, values->data, row), 0, out);
     }
-    if (field->in_utc && g_ascii_isdigit(out->data[out->size - 1]))
+    const bool is_infinite = field->in_utc && (ticks[row] == INT64_MAX || ticks[row] == -INT64_MAX);
+    if (field->in_utc && !is_infinite)
         buffer_append(out, slice_of("+00:00"));
 }
 

@@ -1,7 +1,7 @@
 #include "format/xlsx/shared_strings.h"
 
-#include "base/limits.h"
 #include "base/io.h"
+#include "base/limits.h"
 #include "format/xlsx/cell_text.h"
 
 #include <unistd.h>

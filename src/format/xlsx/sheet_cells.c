@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "format/xlsx/cell_text.h"
 
-
 /* Excel allows a cell 32,767 characters, and with those the rows of a block stay far below this. */
 enum { MOST_BLOCK_TEXT = 1 << 30 };
 

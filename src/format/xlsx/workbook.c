@@ -126,7 +126,8 @@ static bool read_parts(Workbook *workbook, Problems *problems)
     if (!relations || !read_sheets(workbook, part, relations, problems) ||
         !read_styles(workbook, part_of_type(relations, "styles", "xl/styles.xml"), problems))
         return false;
-    workbook->strings = shared_strings_new(workbook->package, part_of_type(relations, "sharedStrings", "xl/sharedStrings.xml"), problems);
+    workbook->strings = shared_strings_new(workbook->package,
+                                           part_of_type(relations, "sharedStrings", "xl/sharedStrings.xml"), problems);
     return workbook->strings != NULL;
 }
 

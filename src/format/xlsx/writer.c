@@ -206,8 +206,10 @@ static bool sheet_finish(Writer *writer, Problems *problems)
     // A long ID is no loss as text, but a long fraction is meant for arithmetic.
     if (self->inexact_column)
         problem_set_column(problems_add(problems, SEVERITY_WARNING, TOPIC_TARGET, self->request->location->shown, 0,
-                                        "numbers of more than %d digits, as in '%s', are written as text to keep them whole, so Excel's sums skip them",
-                                        FLOAT_DIGITS, self->inexact_column), self->inexact_column);
+                                        "numbers of more than %d digits, as in '%s', are written as text to keep them "
+                                        "whole, so Excel's sums skip them",
+                                        FLOAT_DIGITS, self->inexact_column),
+                           self->inexact_column);
     const off_t row_bytes = ftello(self->sheet->optimize_tmpfile);
     self->book->options.use_zip64 = row_bytes > ZIP64_BYTES;
     const lxw_error error = workbook_close(g_steal_pointer(&self->book));
