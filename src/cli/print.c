@@ -5,13 +5,35 @@
 #include <errno.h>
 #include <stdio.h>
 
+enum { MOST_OF_A_SORT = 12 };
+
+static bool same_sort(const Problem *a, const Problem *b)
+{
+    return a->topic == b->topic && a->severity == b->severity;
+}
+
+/* How many of the first `count` problems are of the sort of `problem`. */
+static size_t count_alike(const Problems *problems, size_t count, const Problem *problem, size_t enough)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < count && alike < enough; i++)
+        alike += same_sort(problems_at(problems, i), problem);
+    return alike;
+}
+
 void print_problems(const Problems *problems)
 {
     g_autoptr(Problems) grouped = problems_group(problems);
     for (size_t i = 0; i < grouped->len; i++) {
-        if (problems_at(grouped, i)->topic == TOPIC_CLOSED_PIPE)
+        const Problem *problem = problems_at(grouped, i);
+        const size_t earlier = count_alike(grouped, i, problem, MOST_OF_A_SORT + 1);
+        if (problem->topic == TOPIC_CLOSED_PIPE || earlier > MOST_OF_A_SORT)
             continue;
-        g_autofree char *text = problem_describe(problems_at(grouped, i));
+        const size_t left =
+            earlier < MOST_OF_A_SORT ? 0 : count_alike(grouped, grouped->len, problem, SIZE_MAX) - earlier;
+        g_autofree char *text =
+            left > 1 ? g_strdup_printf("and %s more like that; rowstack check lists them all", text_count(left).text)
+                     : problem_describe(problem);
         fprintf(stderr, "rowstack: %s\n", text);
     }
 }

@@ -81,7 +81,7 @@ Location *location_with_table(const Location *container, const char *table)
     location->path = g_strdup(container->path);
     location->table = g_strdup(table);
     location->shown = g_strconcat(container->shown, "::", table, NULL);
-    location->spool = NULL;
+    location->spool = container->spool ? spool_ref(container->spool) : NULL;
     return location;
 }
 
@@ -96,7 +96,7 @@ static void location_clear(gpointer data)
     g_free(location->path);
     g_free(location->table);
     g_free(location->shown);
-    spool_free(location->spool);
+    spool_unref(location->spool);
 }
 
 void location_unref(Location *location)

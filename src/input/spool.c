@@ -20,24 +20,33 @@ struct Spool {
 
 Spool *spool_new(const char *path)
 {
-    Spool *spool = g_new0(Spool, 1);
+    Spool *spool = g_atomic_rc_box_new0(Spool);
     spool->path = g_strdup(path);
     spool->pipe = spool->file = -1;
     g_mutex_init(&spool->lock);
     return spool;
 }
 
-void spool_free(Spool *spool)
+Spool *spool_ref(Spool *spool)
 {
-    if (!spool)
-        return;
+    return g_atomic_rc_box_acquire(spool);
+}
+
+static void spool_clear(gpointer data)
+{
+    Spool *spool = data;
     if (spool->pipe >= 0)
         close(spool->pipe);
     if (spool->file >= 0)
         close(spool->file);
     g_mutex_clear(&spool->lock);
     g_free(spool->path);
-    g_free(spool);
+}
+
+void spool_unref(Spool *spool)
+{
+    if (spool)
+        g_atomic_rc_box_release_full(spool, spool_clear);
 }
 
 static bool open_ends(Spool *spool)

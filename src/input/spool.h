@@ -7,7 +7,8 @@
 
 /* `path` is "-" or a pipe's. It is opened at the first read. */
 Spool *spool_new(const char *path);
-void spool_free(Spool *spool);
+Spool *spool_ref(Spool *spool);
+void spool_unref(Spool *spool);
 /* Like pread, for an offset that has been reached. Unless `keep`, new bytes cannot be read again. Sets errno. */
 ssize_t spool_read(Spool *spool, char *into, size_t size, uint64_t offset, bool keep, const Progress *progress);
 /* Reads the pipe to its end and returns the file that holds it all, which the spool owns; or -1, with errno set. */

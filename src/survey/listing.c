@@ -234,7 +234,7 @@ static Location *same_pipe(Location *location, const GPtrArray *earlier)
 {
     for (size_t i = 0; earlier && (location->spool || !location->exists) && i < earlier->len; i++) {
         Location *known = ((const Input *)earlier->pdata[i])->location;
-        if (known->spool && strcmp(known->path, location->path) == 0)
+        if (known->spool && g_strcmp0(known->table, location->table) == 0 && strcmp(known->path, location->path) == 0)
             return known;
     }
     return location;
