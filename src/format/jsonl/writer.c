@@ -37,8 +37,9 @@ static void write_on_one_line(Slice json, Buffer *out)
 
 static bool is_literal(Family family, Slice text)
 {
+    bool flag = false;
     if (family == FAMILY_BOOLEAN)
-        return slice_equal(text, slice_of("true")) || slice_equal(text, slice_of("false"));
+        return boolean_parse(text, &flag) && slice_equal(text, slice_of(flag ? "true" : "false"));
     return family == FAMILY_NUMBER && is_json_number(text);
 }
 
