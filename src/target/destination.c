@@ -2,6 +2,7 @@
 
 #include "format/database.h"
 #include "format/xlsx/xlsx.h"
+#include "input/expand.h"
 #include "target/disk.h"
 #include "target/parts.h"
 #include "target/target_kind.h"
@@ -190,7 +191,7 @@ static bool folder_holds(const Location *folder, const Location *input)
     g_autofree char *path = disk_follow(input->path);
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
-    return input->stamp.inode != 0 && parts_include(name) &&
+    return input->stamp.inode != 0 && folder_gives(name) &&
            stamp_same_file(disk_stamp(parent), disk_stamp(folder->path));
 }
 

@@ -18,13 +18,14 @@ static char *digest_start(const char *path, uint64_t size)
     if (!file)
         return NULL;
     g_autofree char *block = g_malloc(BLOCK_SIZE);
-    XXH3_state_t state = {0};
-    XXH3_128bits_reset(&state);
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
     for (size_t got; (got = fread(block, 1, MIN(size, BLOCK_SIZE), file)) > 0; size -= got)
-        XXH3_128bits_update(&state, block, got);
+        XXH3_128bits_update(state, block, got);
     const bool failed = ferror(file);
     fclose(file);
-    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    const XXH128_hash_t hash = XXH3_128bits_digest(state);
+    XXH3_freeState(state);
     return failed ? NULL : g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }
 

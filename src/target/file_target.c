@@ -1,6 +1,4 @@
 /* One file, written beside the old one and renamed over it. */
-#include "format/parquet/parquet.h"
-#include "format/xlsx/xlsx.h"
 #include "target/atomic_file.h"
 #include "target/disk.h"
 #include "target/evidence.h"
@@ -21,12 +19,7 @@ static bool file_check(const Destination *destination, Problems *problems)
     const Location *location = destination->location;
     if (!disk_may_write(location->path))
         return problems_fail_errno(problems, location->shown, "write");
-    if (location->stamp.size == 0)
-        return true;
-    const bool keeps_columns = mode_keeps_columns(destination->mode);
-    if (location->format == &xlsx_format)
-        return xlsx_check_rewrite(location, keeps_columns, problems);
-    return location->format != &parquet_format || !keeps_columns || parquet_check_rewrite(location, problems);
+    return file_check_rewrite(location, destination->mode, problems);
 }
 
 static bool file_claim(Target *target, Problems *problems)

@@ -1,6 +1,5 @@
 /* A folder of part files. New parts are drafted in a hidden folder inside it. Where one rename makes the whole change,
  * that is the commit; otherwise the drafts become a second folder, which is exchanged with the first. */
-#include "format/parquet/parquet.h"
 #include "target/disk.h"
 #include "target/evidence.h"
 #include "target/file_writer.h"
@@ -93,10 +92,11 @@ static bool folder_check(const Destination *destination, Problems *problems)
             return destination_refuse(destination, problems, "write to a new folder",
                                       "holds %s, which is not %s as the new part would be", part_name(part),
                                       destination->location->format->name);
+        const bool is_followed = destination->mode == MODE_UPSERT || part == destination->current;
+        if (is_followed && mode_keeps_columns(destination->mode) &&
+            !file_check_rewrite(part, destination->mode, problems))
+            return false;
     }
-    if (destination->exists && mode_keeps_columns(destination->mode) &&
-        destination->current->format == &parquet_format && !parquet_check_rewrite(destination->current, problems))
-        return false;
     if (count_dropped(destination) == 0)
         return true;
     return check_no_subfolder(destination, problems) &&

@@ -1,17 +1,11 @@
 #include "target/parts.h"
 
 #include "base/text.h"
+#include "input/expand.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
-
-bool parts_include(const char *name)
-{
-    Compression compression;
-    const Format *format = format_of_path(name, &compression);
-    return format && format->in_folders && name[0] != '.' && !g_str_has_prefix(name, "~$");
-}
 
 const char *part_name(const Location *part)
 {
@@ -36,7 +30,7 @@ GPtrArray *parts_list(const Location *folder, Problems *problems)
     for (const struct dirent *entry; (entry = readdir(entries));) {
         g_autofree char *path = g_build_filename(folder->path, entry->d_name, NULL);
         g_autofree char *shown = g_build_filename(folder->shown, entry->d_name, NULL);
-        if (parts_include(entry->d_name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (folder_gives(entry->d_name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(parts, location_new(path, shown));
     }
     closedir(entries);

@@ -5,8 +5,6 @@
 
 /* Of Location, in natural order: the files that reading the folder would give. Empty if there is no folder. */
 GPtrArray *parts_list(const Location *folder, Problems *problems);
-/* Whether a folder's file of this name is one of them. */
-bool parts_include(const char *name);
 
 /* Its name within the folder. */
 const char *part_name(const Location *part);

@@ -85,8 +85,12 @@ static void survive_kills(void)
             put_old_content();
         const char *signal = i == 0 ? "INT" : "KILL";
         const double delay = seconds * (i == 0 ? g_random_double() : (i - g_random_double()) / (KILLS - 1));
+        /* A signal that meets the leak check at exit can hang it. */
         const int status =
-            run_shell("timeout --preserve-status -s %s %f rowstack new.csv -o $T --mode $MODE", signal, delay)->status;
+            run_shell(
+                "LSAN_OPTIONS=detect_leaks=0 timeout --preserve-status -s %s %f rowstack new.csv -o $T --mode $MODE",
+                signal, delay)
+                ->status;
         if (i == 0)
             expect_no_leftovers();
         is_old = has_old_content();

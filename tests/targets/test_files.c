@@ -138,6 +138,13 @@ TEST(a_rewrite_keeps_title_header_and_values)
     expect_file("o.csv", "Stock report\n\nsku,qty,tel,tel\nM2,9,007,\"\"\nNA,1.10,\"a,b\",\n");
 }
 
+TEST(a_rewrite_refuses_to_change_json_types)
+{
+    put_file("o/part-1.jsonl", "{\"sku\":\"K7\",\"qty\":4}\n{\"sku\":\"P5\",\"qty\":\"4\"}\n");
+    expect_refusal("rowstack b.csv -o o/ --mode upsert --key sku", "qty");
+    expect_refusal("rowstack b.csv -o o/part-1.jsonl --mode upsert --key sku", "qty");
+}
+
 TEST(a_rewrite_refuses_to_lose_a_bad_row)
 {
     put_numbered_rows("o.csv", 50000);
@@ -262,6 +269,7 @@ int main(void)
         FILE_TEST(append_to_json_lines_leaves_old_lines_alone),
         FILE_TEST(append_minds_unnamed_columns),
         FILE_TEST(a_rewrite_keeps_title_header_and_values),
+        FILE_TEST(a_rewrite_refuses_to_change_json_types),
         FILE_TEST(a_rewrite_refuses_to_lose_a_bad_row),
         FILE_TEST(typed_keys_compare_by_value),
         FILE_TEST(only_the_named_sheet_may_go),
