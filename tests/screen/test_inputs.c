@@ -27,7 +27,7 @@ TEST(a_pattern_stays_a_pattern)
 TEST(tables_and_sheets_are_browsed)
 {
     put_samples();
-    expect_quiet_output("rowstack jan.csv -o shop.db::first && rowstack feb.csv -o shop.db::second && "
+    expect_output("rowstack jan.csv -o shop.db::first && rowstack feb.csv -o shop.db::second && "
                         "rowstack mar.csv -o book.xlsx::March",
                         "");
     g_autoptr(Terminal) terminal = start_until("rowstack", "shop.db");
