@@ -191,6 +191,17 @@ static Preamble preamble_of(const Head *head, size_t at)
     return preamble;
 }
 
+/* Whether a candidate with holes is soon followed by a row of words with none. */
+static bool has_fuller_rival(const Head *head, size_t at)
+{
+    const bool has_holes = head->lines[at].filled < head->width && *cell(&head->lines[at], 0);
+    for (size_t below = at + 1;
+         has_holes && below < MIN(head->count, at + PLAIN_HEAD_ROWS) && !looks_like_data(head, below); below++)
+        if (head->lines[below].filled >= head->width && is_all_words(&head->lines[below]) && heads_values(head, below))
+            return true;
+    return false;
+}
+
 /* The rows above `at` do not span the table: are they titles, or is the first a header with unnamed columns? */
 static Verdict judge_preamble(const Head *head, size_t at)
 {
@@ -217,7 +228,7 @@ static Verdict judge_preamble(const Head *head, size_t at)
                   (preamble.all_phrases && !is_spaced(candidate));
     else
         is_sure = contrasts && (candidate->after_gap || (at == 1 && 2 * first->filled <= head->width));
-    if (is_sure && !preamble.could_be_data)
+    if (is_sure && !preamble.could_be_data && !has_fuller_rival(head, at))
         return VERDICT_CANDIDATE;
     return is_lone_title || is_prose || (contrasts && at == 1 && !is_padded) ? VERDICT_UNSURE : VERDICT_FIRST;
 }
@@ -239,14 +250,16 @@ static Verdict judge_wide_start(const Head *head, size_t *at)
     return may_be_header ? VERDICT_UNSURE : VERDICT_FIRST;
 }
 
-static bool choose_header(const Head *head, const char *shown, size_t *chosen, Problems *problems)
+static bool choose_header(const Head *head, bool skips_rows, const char *shown, size_t *chosen, Problems *problems)
 {
     size_t at = 0;
     while (at < head->count && !spans_table(head, &head->lines[at]))
         at++;
-    const Verdict verdict = at == 0            ? judge_wide_start(head, &at)
-                            : at < head->count ? judge_preamble(head, at)
-                                               : VERDICT_FIRST;
+    Verdict verdict = VERDICT_FIRST;
+    if (at == 0 && !skips_rows)
+        verdict = judge_wide_start(head, &at);
+    else if (at > 0 && at < head->count)
+        verdict = judge_preamble(head, at);
     const uint64_t first_line = head->lines[0].row->line;
     *chosen = verdict == VERDICT_CANDIDATE ? at : 0;
     if (verdict == VERDICT_UNSURE) {
@@ -313,7 +326,7 @@ bool header_find(const GArray *rows, const Recipe *settings, const char *shown, 
     const bool has_header = head.count > 0 && !recipe_has(settings, OPT_NO_HEADER);
     size_t chosen = 0;
     if (told ? !find_told_header(&head, told, shown, &chosen, problems)
-             : has_header && !choose_header(&head, shown, &chosen, problems))
+             : has_header && !choose_header(&head, recipe_has(settings, OPT_SKIP_ROWS), shown, &chosen, problems))
         return false;
 
     *header = (Header){.names = g_ptr_array_new_with_free_func(g_free)};
