@@ -46,6 +46,7 @@ static bool is_literal(Family family, Slice text)
 static void write_value(Type type, const Batch *batch, Cell cell, JsonCheck *check, Buffer *out)
 {
     const Slice text = batch_text(batch, cell);
+    g_assert(text.data);
     const Family family = kind_family(type.kind);
     if (cell_is_null(cell) || (text.size == 0 && family != FAMILY_TEXT && family != FAMILY_NONE))
         buffer_append(out, slice_of("null"));
