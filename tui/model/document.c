@@ -52,13 +52,15 @@ void document_reload(Document *document)
     recipe_free(document->listed);
     document->listed = survey_settings(shown_recipe(document));
     document->stage = STAGE_LISTING;
-    document->scan = scan_start(document, scan_finished);
+    document->scan = scan_start(document, document->plan->survey, scan_finished);
 }
 
 static void replan(Document *document)
 {
-    set_plan(document, plan_build(shown_recipe(document), document->plan->survey));
-    document->revision++;
+    if (!recipe_equal(shown_recipe(document), document->plan->recipe)) {
+        set_plan(document, plan_build(shown_recipe(document), document->plan->survey));
+        document->revision++;
+    }
     g_autoptr(Recipe) settings = survey_settings(shown_recipe(document));
     if (!document->listed || !recipe_equal(settings, document->listed))
         document_reload(document);
@@ -90,6 +92,11 @@ static void scan_finished(Document *document, const Scan *scan)
     g_autoptr(Plan) old = plan_ref(document->plan);
     const Stage stage = document->stage;
     const bool is_current = recipe_equal(scan->recipe, shown_recipe(document));
+    if (!is_current && stage == STAGE_COUNTING) {
+        // Counts can wait for the next stretch to plan them; a key should not.
+        document->scan = scan_start(document, scan->survey, scan_finished);
+        return;
+    }
     set_plan(document, is_current ? plan_ref(scan->plan) : plan_build(shown_recipe(document), scan->survey));
     document->revision += stage != STAGE_COUNTING || !plan_same_output(old, document->plan);
     document->stage = scan->stage;
@@ -102,7 +109,7 @@ static void scan_finished(Document *document, const Scan *scan)
         amend(document, recipe_following_labels(old, document->plan));
     tidy(document);
     if (!document->scan && document->stage != STAGE_SETTLED)
-        document->scan = scan_start(document, scan_finished);
+        document->scan = scan_start(document, document->plan->survey, scan_finished);
 }
 
 static void clear_step(gpointer data)

@@ -162,6 +162,16 @@ Routing routing_begin(const Plan *plan, bool by_name)
     return routing;
 }
 
+/* The first input of each group: enough to find the columns' order, and far quicker to plan than hundreds. */
+static Survey *survey_of_leaders(const Plan *plan)
+{
+    Survey *survey = survey_copy(plan->survey);
+    for (size_t i = plan->input_count; i-- > 0;)
+        if (group_of(plan, i) == PLAN_NONE || group_first_input(plan, group_of(plan, i)) != i)
+            survey_remove(survey, i);
+    return survey;
+}
+
 Recipe *routing_end(Routing *routing)
 {
     Recipe *recipe = routing->recipe;
@@ -171,7 +181,8 @@ Recipe *routing_end(Routing *routing)
     recipe_remove(recipe, OPT_ORDER, NULL);
     if (order->len == 0)
         return recipe;
-    g_autoptr(Plan) natural = plan_build(recipe, routing->plan->survey);
+    g_autoptr(Survey) leaders = survey_of_leaders(routing->plan);
+    g_autoptr(Plan) natural = plan_build(recipe, leaders);
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t column = 0; column < natural->column_count; column++) {
         const Role role = natural->columns[column].role;

@@ -81,7 +81,7 @@ static void scan_free(Task *task)
     g_free(scan);
 }
 
-Scan *scan_start(Document *document, void (*finished)(Document *document, const Scan *scan))
+Scan *scan_start(Document *document, const Survey *survey, void (*finished)(Document *document, const Scan *scan))
 {
     static const TaskOps ops = {run, done, scan_free};
     const Plan *plan = document->plan;
@@ -89,7 +89,7 @@ Scan *scan_start(Document *document, void (*finished)(Document *document, const 
     *scan = (Scan){.finished = finished,
                    .document = document,
                    .recipe = recipe_copy(plan->recipe),
-                   .survey = survey_copy(plan->survey),
+                   .survey = survey_copy(survey),
                    .stage = document->stage,
                    .is_rush = plan->layout_count == 0};
     task_start(&scan->task, &ops);

@@ -17,5 +17,5 @@ struct Scan {
     Problems *target_problems; /* after a listing, else NULL */
 };
 
-/* Starts on the document's stage, from its plan. */
-Scan *scan_start(Document *document, void (*finished)(Document *document, const Scan *scan));
+/* Starts on the document's stage, with its plan's recipe. */
+Scan *scan_start(Document *document, const Survey *survey, void (*finished)(Document *document, const Scan *scan));
