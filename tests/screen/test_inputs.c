@@ -28,8 +28,8 @@ TEST(tables_and_sheets_are_browsed)
 {
     put_samples();
     expect_output("rowstack jan.csv -o shop.db::first && rowstack feb.csv -o shop.db::second && "
-                        "rowstack mar.csv -o book.xlsx::March",
-                        "");
+                  "rowstack mar.csv -o book.xlsx::March",
+                  "");
     g_autoptr(Terminal) terminal = start_until("rowstack", "shop.db");
     terminal_step(terminal, "shop" ENTER, "second table");
     terminal_step(terminal, "sec" ENTER, "2001 West");

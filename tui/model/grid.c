@@ -47,7 +47,8 @@ static bool matches_search(const Grid *grid, size_t column)
     return matches;
 }
 
-/* Columns that are not in the output stand where their input has them, and a likely twin below its partner. */
+/* Columns that are not in the output stand where their input has them, and a likely twin below its partner, where the
+ * earlier of the two is. */
 static GQueue order_for_view(const Plan *plan)
 {
     GQueue order = G_QUEUE_INIT;
@@ -72,6 +73,10 @@ static GQueue order_for_view(const Plan *plan)
     }
     for (guint i = 0; i < plan->suggestions->len; i++) {
         const Suggestion *suggestion = &g_array_index(plan->suggestions, Suggestion, i);
+        if (suggestion->from < suggestion->into && suggestion_about(plan, suggestion->into) == suggestion) {
+            g_queue_unlink(&order, links[suggestion->into]);
+            g_queue_insert_before_link(&order, links[suggestion->from], links[suggestion->into]);
+        }
         g_queue_unlink(&order, links[suggestion->from]);
         g_queue_insert_after_link(&order, links[suggestion->into], links[suggestion->from]);
     }
