@@ -52,8 +52,7 @@ static inline bool observe_plain_number(Facts *facts, Slice value)
     if (marks != 1u << digits || text[digits] != '.' || scale == 0)
         return false;
     const bool may_be_grouped = (scale == GROUP_DIGITS) & (digits <= GROUP_DIGITS) & (text[0] != '0');
-    facts->seen |=
-        (may_be_grouped ? SEEN_EITHER_POINT : SEEN_POINT) | (text[size - 1] == '0') * (unsigned)SEEN_TRAILING_ZERO;
+    facts->seen |= (may_be_grouped ? SEEN_EITHER_POINT : SEEN_POINT);
     note_digits(facts, MARK_POINT, digits, scale);
     note_digits(facts, MARK_COMMA, may_be_grouped * (digits + scale), 0);
     return true;
@@ -65,8 +64,7 @@ static void note_number(Facts *facts, const Number *number, DecimalMark mark, Wa
     int64_t integer = 0;
     note_digits(facts, mark, number->whole_digits, fraction.size);
     facts->seen |= (number->is_code ? SEEN_CODE : 0u) | (number->spaced ? SEEN_SPACED : 0u) |
-                   (number->exponent.size ? SEEN_EXPONENT : 0u) |
-                   (fraction.size && fraction.data[fraction.size - 1] == '0' ? SEEN_TRAILING_ZERO : 0u);
+                   (number->exponent.size ? SEEN_EXPONENT : 0u);
     if (number->whole_digits >= INT64_DIGITS && !number_to_int64(number, &integer))
         facts->seen |= SEEN_HUGE_INTEGER;
     if (number->whole_digits + fraction.size > FLOAT_DIGITS || number->exponent.size > strlen("e99")) {
@@ -269,8 +267,7 @@ Type facts_number_type(const Facts *facts, DecimalMark mark)
                       : seen & SEEN_EXPONENT                    ? KIND_FLOAT
                       : scale > 0 || (seen & SEEN_HUGE_INTEGER) ? KIND_DECIMAL
                                                                 : KIND_INTEGER;
-    return (Type){kind, facts->whole_digits[mark == MARK_COMMA], scale,
-                  .trailing_zeros = scale > 0 && (seen & SEEN_TRAILING_ZERO)};
+    return (Type){kind, facts->whole_digits[mark == MARK_COMMA], scale};
 }
 
 Type facts_date_type(const Facts *facts)

@@ -33,8 +33,7 @@ enum {
     SEEN_UNPADDED = 1 << 15,       /* 3/4/2026 */
     SEEN_PLACEHOLDER = 1 << 16,    /* n/a */
     SEEN_OTHER_SPELLING = 1 << 17, /* WATCH_SPELLING found one, so the sample cannot stand for the column */
-    SEEN_TRAILING_ZERO = 1 << 18,  /* 1.10 */
-    SEEN_EMPTY_STRING = 1 << 19,
+    SEEN_EMPTY_STRING = 1 << 18,
 };
 
 enum { FACTS_EXAMPLE_SIZE = 20 };

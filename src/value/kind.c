@@ -55,7 +55,6 @@ Type type_widen(Type a, Type b)
         .whole_digits = MAX(a.whole_digits, b.whole_digits),
         .scale = MAX(a.scale, b.scale),
         .zones = a.zones | b.zones,
-        .trailing_zeros = a.trailing_zeros || b.trailing_zeros,
         .native = a.native == b.native ? a.native : NULL,
     };
 }

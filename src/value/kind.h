@@ -28,7 +28,6 @@ typedef struct {
     uint8_t whole_digits; /* of numbers: the most before the mark */
     uint8_t scale;        /* the most after it; of timestamps, the digits of the second's fraction */
     uint8_t zones;        /* of dates and timestamps */
-    bool trailing_zeros;  /* some fraction ends in 0, as in 1.10 */
     const char *native;   /* an interned SQL type name ("SMALLINT", "UUID") that all inputs declared, or NULL */
 } Type;
 

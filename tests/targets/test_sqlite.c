@@ -27,12 +27,16 @@ TEST(a_new_table_loses_nothing)
                        "00501,89014103211118510721,4,1.10,2.5,2026-03-25,2026-03-25 09:30:00+01:00,true,\"\"\n"
                        "90210,1,,12.25,3.0,,,false,\n";
     put_file("a.csv", text);
-    expect_contains(expect_output("rowstack a.csv -o o.db::t && rowstack o.db", text)->err, "--type price=float");
+    expect_quiet_output("rowstack a.csv -o o.db::t && rowstack o.db", text);
+    put_file("long.csv", "price\n1234567890.123456789\n");
+    expect_contains(
+        expect_output("rowstack long.csv -o l.db::t && rowstack l.db", "price\n1234567890.123456789\n")->err,
+        "--type price=float");
     expect_output("rowstack a.csv -o f.db::t --type price=float && rowstack f.db --select price",
                   "price\n1.1\n12.25\n");
     expect_sql("select quote(zip), quote(id), quote(n), quote(price), quote(x), at, ok, quote(note) from t",
-               "'00501'|'89014103211118510721'|4|'1.10'|2.5|2026-03-25 09:30:00+01:00|1|''\n"
-               "'90210'|'1'|NULL|'12.25'|3.0||0|NULL\n");
+               "'00501'|'89014103211118510721'|4|1.1|2.5|2026-03-25 09:30:00+01:00|1|''\n"
+               "'90210'|'1'|NULL|12.25|3||0|NULL\n");
 }
 
 TEST(names_and_values_stay_text)

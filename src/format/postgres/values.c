@@ -83,7 +83,6 @@ Type postgres_declared(const TableColumn *column)
         type.native = g_intern_string(native);
         type.whole_digits = (uint8_t)(column->digits - column->scale);
         type.scale = (uint8_t)column->scale;
-        type.trailing_zeros = column->scale > 0;
     } else if (kind_family(type.kind) == FAMILY_DATE) {
         type.scale = (uint8_t)column->scale;
         type.zones = column->storage == STORE_INSTANT ? ZONE_UTC : ZONE_WALL;

@@ -98,6 +98,7 @@ GArray *sqlite_describe(const Sqlite *sqlite, Problems *problems)
     while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
         TableColumn column = {copy_text(statement, 0), copy_text(statement, 1)};
         column.storage = sqlite_storage(column.type);
+        column.scale = sqlite_scale(column.type);
         column.required = sqlite3_column_int(statement, 2);
         g_array_append_val(columns, column);
     }

@@ -5,6 +5,7 @@
 #include "format/sqlite/values.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct {
     Reader base;
@@ -34,6 +35,19 @@ static void write_real(double value, Buffer *out)
     buffer_append(out, slice_of(".0"));
 }
 
+/* With as many digits after the mark as its column declares, unless it has more. */
+static bool write_scaled(double value, int scale, Buffer *out)
+{
+    char format[8], digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_snprintf(format, sizeof format, "%%.%df", scale);
+    g_ascii_formatd(digits, sizeof digits, format, value);
+    const bool is_exact =
+        isfinite(value) && strlen(digits) <= FLOAT_DIGITS + strlen("-0.") && g_ascii_strtod(digits, NULL) == value;
+    if (is_exact)
+        buffer_append(out, slice_of(digits));
+    return is_exact;
+}
+
 static void write_hex(const unsigned char *bytes, size_t size, Buffer *out)
 {
     for (size_t i = 0; i < size; i++) {
@@ -52,7 +66,11 @@ static Cell read_cell(const SqliteReader *reader, int place, Batch *batch)
 {
     sqlite3_stmt *select = reader->select;
     const size_t start = batch->text.size;
-    switch (sqlite3_column_type(select, place)) {
+    const int scale = g_array_index(reader->columns, TableColumn, place).scale,
+              class = sqlite3_column_type(select, place);
+    if (scale > 0 && class == SQLITE_FLOAT && write_scaled(sqlite3_column_double(select, place), scale, &batch->text))
+        return batch_cell_since(batch, start);
+    switch (class) {
     case SQLITE_NULL:
         return (Cell){0};
     case SQLITE_FLOAT:
@@ -67,7 +85,9 @@ static Cell read_cell(const SqliteReader *reader, int place, Batch *batch)
         const int64_t value = sqlite3_column_int64(select, place);
         if (g_array_index(reader->columns, TableColumn, place).storage == STORE_BOOLEAN && (value == 0 || value == 1))
             return batch_store(batch, slice_of(value ? "true" : "false"));
-        return batch_store(batch, column_text(select, place));
+        buffer_append(&batch->text, column_text(select, place));
+        buffer_append(&batch->text, (Slice){".000000000000000", scale > 0 ? (size_t)scale + 1 : 0});
+        return batch_cell_since(batch, start);
     }
     default:
         return batch_store(batch, column_text(select, place));

@@ -27,10 +27,18 @@ Storage sqlite_storage(const char *type)
     return !*name ? STORE_ANY : g_str_has_prefix(name, "BOOL") ? STORE_BOOLEAN : STORE_NUMERIC;
 }
 
-/* A REAL is shown with one digit after the mark or more, and no zero after those. */
+int sqlite_scale(const char *type)
+{
+    const char *comma = strchr(type, ',');
+    const bool is_decimal = g_ascii_strncasecmp(type, "DEC", 3) == 0 || g_ascii_strncasecmp(type, "NUMERIC", 7) == 0;
+    const int64_t scale = is_decimal && comma ? g_ascii_strtoll(comma + 1, NULL, 10) : 0;
+    return scale > 0 && scale <= FLOAT_DIGITS ? (int)scale : 0;
+}
+
+/* SQLite stores a decimal as a REAL. The zeros at its end come back from the scale in the column's type. */
 static bool real_keeps_digits(Type type)
 {
-    return type.whole_digits + type.scale <= FLOAT_DIGITS && (type.scale <= 1 || !type.trailing_zeros);
+    return type.kind == KIND_DECIMAL && type.whole_digits + type.scale <= FLOAT_DIGITS;
 }
 
 static const char *type_name(Type type)
@@ -41,7 +49,7 @@ static const char *type_name(Type type)
     case KIND_INTEGER:
         return "INTEGER";
     case KIND_DECIMAL:
-        return real_keeps_digits(type) ? "REAL" : SQLITE_DECIMAL_TEXT;
+        return SQLITE_DECIMAL_TEXT;
     case KIND_FLOAT:
         return "REAL";
     case KIND_DATE:
@@ -55,7 +63,9 @@ static const char *type_name(Type type)
 
 bool sqlite_design(const Location *location, const char *name, Type type, TableColumn *column, Problems *problems)
 {
-    *column = (TableColumn){g_strdup(name), g_strdup(type_name(type)), sqlite_storage(type_name(type))};
+    char *sql_type =
+        real_keeps_digits(type) ? g_strdup_printf("DECIMAL(18,%d)", type.scale) : g_strdup(type_name(type));
+    *column = (TableColumn){g_strdup(name), sql_type, sqlite_storage(sql_type)};
     if (type.kind != KIND_DECIMAL || type.scale == 0 || real_keeps_digits(type))
         return true;
     Problem *note =

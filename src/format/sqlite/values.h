@@ -10,6 +10,8 @@
 
 /* By SQLite's rules of affinity. */
 Storage sqlite_storage(const char *type);
+/* The s of DECIMAL(p,s), or 0. */
+int sqlite_scale(const char *type);
 
 /* These three are DatabaseOps'. */
 bool sqlite_design(const Location *location, const char *name, Type type, TableColumn *column, Problems *problems);
