@@ -84,7 +84,7 @@ TEST(the_target_is_browsed_for)
 TEST(a_saved_recipe_takes_later_files_and_is_edited_again)
 {
     g_autoptr(Terminal) terminal = start_on_one();
-    terminal_step(terminal, "s" ENTER "Wmonthly" TAB DOWN, "(●) in/*.csv");
+    terminal_step(terminal, "s" ENTER "Wmonthly" TAB DOWN, "(●) all of in/*.csv");
     terminal_step(terminal, ENTER, "rowstack run monthly.yaml");
     quit_with(terminal, "q");
     put_file("in/b.csv", "id,v\n4,later\n");

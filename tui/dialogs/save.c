@@ -147,7 +147,7 @@ void save_dialog_open_before_write(Workspace *workspace, const Recipe *recipe, c
     save->file = form_add_text(form, "Save as", path, "rowstack run runs it again; as an input, it is a view.");
     save->overwrites = form_add_check(form, "", "overwrite it", false, NULL);
 
-    g_autofree char *later = g_strconcat(save->pattern ? save->pattern : "", ", with files that come later", NULL);
+    g_autofree char *later = g_strconcat("all of ", save->pattern, ", now and later", NULL);
     save->inputs = form_add(form, FIELD_RADIO, "Inputs", "Files named one by one stay the only inputs.");
     field_add_choice(save->inputs, "just the files that are open", NULL);
     field_add_choice(save->inputs, later, NULL);
