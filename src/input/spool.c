@@ -7,11 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIPE_SIZE = 1 << 20, DRAIN_SIZE = 1 << 16 };
+enum { PIPE_SIZE = 1 << 20, DRAIN_SIZE = 1 << 16, CANCEL_CHECK_US = 100 * 1000 };
 
 struct Spool {
     char *path;
-    GMutex lock; /* held while reading the pipe; what is kept can be read without it */
+    GMutex lock;
+    GCond freed;
+    bool is_busy; /* a thread is reading the pipe; what is kept can be read meanwhile */
     int pipe, file;
     _Atomic uint64_t kept; /* bytes in the file */
     uint64_t taken;        /* from the pipe */
@@ -24,6 +26,7 @@ Spool *spool_new(const char *path)
     spool->path = g_strdup(path);
     spool->pipe = spool->file = -1;
     g_mutex_init(&spool->lock);
+    g_cond_init(&spool->freed);
     return spool;
 }
 
@@ -40,6 +43,7 @@ static void spool_clear(gpointer data)
     if (spool->file >= 0)
         close(spool->file);
     g_mutex_clear(&spool->lock);
+    g_cond_clear(&spool->freed);
     g_free(spool->path);
 }
 
@@ -87,21 +91,47 @@ static ssize_t take_from_pipe(Spool *spool, char *into, size_t size, bool keep, 
     return count;
 }
 
+/* Waits until the pipe is this thread's, or the wait is over for another reason. */
+static bool claim_pipe(Spool *spool, uint64_t offset, const Progress *progress)
+{
+    g_mutex_lock(&spool->lock);
+    while (spool->is_busy && offset >= spool->kept && !progress_cancelled(progress))
+        g_cond_wait_until(&spool->freed, &spool->lock, g_get_monotonic_time() + CANCEL_CHECK_US);
+    const bool is_claimed = !spool->is_busy;
+    spool->is_busy = true;
+    g_mutex_unlock(&spool->lock);
+    return is_claimed;
+}
+
+static void release_pipe(Spool *spool)
+{
+    const int error = errno;
+    g_mutex_lock(&spool->lock);
+    spool->is_busy = false;
+    g_cond_broadcast(&spool->freed);
+    g_mutex_unlock(&spool->lock);
+    errno = error;
+}
+
+static ssize_t read_kept(const Spool *spool, char *into, size_t size, uint64_t offset, int error_if_lacking)
+{
+    const uint64_t kept = spool->kept;
+    if (offset < kept)
+        return pread(spool->file, into, MIN(size, kept - offset), (off_t)offset);
+    errno = error_if_lacking;
+    return -1;
+}
+
 ssize_t spool_read(Spool *spool, char *into, size_t size, uint64_t offset, bool keep, const Progress *progress)
 {
-    if (offset >= spool->kept) {
-        g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&spool->lock);
-        if (spool->file < 0 && !open_ends(spool))
-            return -1;
-        if (offset == spool->taken)
-            return take_from_pipe(spool, into, size, keep, progress);
-        if (offset >= spool->kept) {
-            errno = ESPIPE;
-            return -1;
-        }
-    }
-    const uint64_t available = spool->kept - offset;
-    return pread(spool->file, into, MIN(size, available), (off_t)offset);
+    if (offset < spool->kept || !claim_pipe(spool, offset, progress))
+        return read_kept(spool, into, size, offset, ECANCELED);
+    ssize_t count = -1;
+    if (spool->file >= 0 || open_ends(spool))
+        count = offset == spool->taken ? take_from_pipe(spool, into, size, keep, progress)
+                                       : read_kept(spool, into, size, offset, ESPIPE);
+    release_pipe(spool);
+    return count;
 }
 
 int spool_drain(Spool *spool, const Progress *progress)

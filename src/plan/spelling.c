@@ -58,7 +58,7 @@ static void decide(const Builder *builder, Spelling *spelling)
     if (is_date ? !(spelling->facts->layouts & ORDERED_LAYOUTS) : !(seen & (MARK_PROOFS | MARK_DOUBTS)))
         return;
     const Setting *setting = recipe_find(settings_of(builder, spelling), option_of(spelling));
-    const uint8_t told = (uint8_t)recipe_choice(settings_of(builder, spelling), option_of(spelling));
+    const uint8_t told = setting ? (uint8_t)recipe_choice(settings_of(builder, spelling), option_of(spelling)) : 0;
     bool conflicts = false;
     const uint8_t own = own_proof(spelling, &conflicts);
     // An option for all inputs is meant for those that cannot tell; and typed cells have a point, whatever it says.

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "value/calendar.h"
 
-enum { FEW_WORDS = 2, INT64_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_PLACEHOLDER = 9 };
+enum { INT64_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_PLACEHOLDER = 9 };
 
 static inline bool is_digit(char byte)
 {
@@ -159,11 +159,6 @@ static bool is_placeholder(Slice value)
     return false;
 }
 
-bool facts_has_few_words(const Facts *facts)
-{
-    return __builtin_popcount(facts->words) <= FEW_WORDS;
-}
-
 static void observe_text(Facts *facts, Slice value, uint64_t line)
 {
     bool flag = false;
@@ -247,7 +242,9 @@ void facts_merge(Facts *facts, const Facts *more)
 
 Family facts_majority(const Facts *facts)
 {
-    const uint64_t others = facts_has_few_words(facts) ? (uint64_t)__builtin_popcount(facts->words) : facts->others;
+    const uint64_t others = facts_has_few_words(facts)
+                                ? (uint64_t)(facts->words != 0) + ((facts->words & (facts->words - 1)) != 0)
+                                : facts->others;
     if (facts->dates > 0 && facts->dates >= facts->numbers + others)
         return FAMILY_DATE;
     if (facts->numbers > 0 && facts->numbers >= facts->dates + others)

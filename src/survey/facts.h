@@ -65,8 +65,13 @@ static inline uint64_t facts_value_count(const Facts *facts)
     return facts->numbers + facts->dates + facts->others + facts->placeholders;
 }
 
-/* Whether its text is a few words over and over, which may stand in for values: open, offen, 00/00/0000. */
-bool facts_has_few_words(const Facts *facts);
+/* Whether its text is one or two words over and over, which may stand in for values: open, offen, 00/00/0000. */
+static inline bool facts_has_few_words(const Facts *facts)
+{
+    const uint32_t after_one = facts->words & (facts->words - 1);
+    return (after_one & (after_one - 1)) == 0;
+}
+
 /* FAMILY_NUMBER or FAMILY_DATE if most values are such, a few words counting once each; else FAMILY_TEXT, or
  * FAMILY_NONE if nothing tells. */
 Family facts_majority(const Facts *facts);
