@@ -105,8 +105,11 @@ Slice text_without_marks(Slice text)
 uint64_t text_line_count(Slice text)
 {
     uint64_t lines = 0;
-    for (size_t i = 0; i < text.size; i++)
-        lines += text.data[i] == '\r' || (text.data[i] == '\n' && (i == 0 || text.data[i - 1] != '\r'));
+    const char *end = text.data + text.size;
+    for (const char *at = text.data; at < end && (at = memchr(at, '\r', (size_t)(end - at))); at++)
+        lines += at + 1 == end || at[1] != '\n';
+    for (const char *at = text.data; at < end && (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        lines++;
     return lines;
 }
 

@@ -129,6 +129,32 @@ bool batch_is_full(const Batch *batch)
     return batch->text.size >= FULL_TEXT || cell_count(batch) >= FULL_CELLS || batch->bad_rows->len >= FULL_CELLS / 64;
 }
 
+static uint32_t undouble(char *text, uint32_t size, char quote)
+{
+    char *out = memchr(text, quote, size);
+    if (!out)
+        return size;
+    bool is_second = false;
+    for (const char *in = out; in < text + size; in++) {
+        const char byte = *in;
+        *out = byte;
+        out += !is_second;
+        is_second = (byte == quote) & !is_second;
+    }
+    return (uint32_t)(out - text);
+}
+
+void batch_undouble_quotes(Batch *batch, char quote)
+{
+    if (!batch->any_doubled)
+        return;
+    for (Cell *cell = batch->cells, *end = batch_row(batch, batch->rows); cell < end; cell++)
+        if ((cell->size & CELL_QUOTED) && cell->start < batch->doubled_until)
+            cell->size = CELL_QUOTED | undouble(batch->text.data + cell->start, cell_size(*cell), quote);
+    batch->doubled_until = 0;
+    batch->any_doubled = batch->is_verbatim = false;
+}
+
 void batch_set_separator(Batch *batch, char separator)
 {
     if (separator == batch->separator)

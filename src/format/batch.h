@@ -50,6 +50,10 @@ typedef struct {
     /* Each row's cells lie in `text` as delimited text would have them: a separator apart, and in quotes just if
      * flagged. Whoever changes a row's cells clears this. */
     bool is_verbatim;
+    /* Cells that start before this have any quote in them doubled, as the file had it, which spares delimited text the
+     * trip there and back. Only a Writer that `takes_doubled_quotes` sees such cells: see batch_undouble_quotes. */
+    uint32_t doubled_until;
+    bool any_doubled;
 
     Bookmark start;
     bool is_last; /* the reader knows that nothing follows */
@@ -82,6 +86,8 @@ Cell batch_cell_since(Batch *batch, size_t start);
 void batch_add_bad_row(Batch *batch, uint64_t line, char *cause, const char *remedy, Slice text);
 /* Whether a reader should stop adding rows. */
 bool batch_is_full(const Batch *batch);
+/* Gives every cell its true text. Call it before any cell is added after the rows. */
+void batch_undouble_quotes(Batch *batch, char quote);
 /* Makes CELL_QUOTED speak of another separator. */
 void batch_set_separator(Batch *batch, char separator);
 

@@ -42,6 +42,7 @@ typedef struct {
 /* The first member of each format's writer. */
 struct Writer {
     const WriterOps *ops;
+    bool takes_doubled_quotes; /* see Batch.doubled_until */
 };
 
 void writer_free(Writer *writer);

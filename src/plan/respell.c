@@ -47,7 +47,7 @@ static bool needs_close_look(const Shares *shares, const Overview *overview, con
     const bool has_semicolons =
         survey_member(shares->builder->survey, spelling->member)->shape.dialect.delimiter == ';';
     // A glance shows only the other mark, so it is enough where all have proved the same one or shown no comma.
-    return numbers->differ || numbers->has_grouped ||
+    return numbers->differ || numbers->grouped_count > 0 ||
            (!(spelling->facts->seen & SEEN_COMMA) &&
             (overview->has_commas || (has_semicolons && (overview->has_others || shares->standardised))));
 }
@@ -141,11 +141,14 @@ void column_spell(const Shares *shares)
         if (share->spelling.family == FAMILY_NUMBER || share->spelling.family == FAMILY_DATE)
             agreement_add(&agreements[share->spelling.family], &share->spelling);
     }
+    // Then a later row could only leave its own input as typed, as it is already.
+    const Agreement *numbers = &agreements[FAMILY_NUMBER];
+    const bool all_group_alike = numbers->grouped_count == taking_part && !numbers->differ && !shares->standardised;
     if (shares->count == 0 || (taking_part < 2 && !shares->standardised))
         return;
     for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
         const Spelling *spelling = &share->spelling;
-        if (!takes_part(shares, &overview, share))
+        if (!takes_part(shares, &overview, share) || (all_group_alike && (spelling->facts->seen & SEEN_GROUPS)))
             continue;
         const bool is_proved = spelling_need(shares->builder, spelling,
                                              needs_close_look(shares, &overview, share, &agreements[FAMILY_NUMBER]));

@@ -207,8 +207,8 @@ void agreement_add(Agreement *agreement, const Spelling *spelling)
         agreement->clocks = facts->clocks ? facts->clocks : agreement->clocks;
     } else if (!spelling->is_unproved) {
         const bool has_thousands = facts->whole_digits[spelling->reading == MARK_COMMA] >= THOUSAND_DIGITS;
-        agreement->has_grouped |= is_grouped(spelling);
+        agreement->grouped_count += is_grouped(spelling);
         agreement->has_ungrouped |= has_thousands && !is_grouped(spelling) && !(facts->seen & SEEN_SPACED);
-        agreement->differ |= agreement->has_grouped && agreement->has_ungrouped;
+        agreement->differ |= agreement->grouped_count > 0 && agreement->has_ungrouped;
     }
 }

@@ -33,10 +33,10 @@ void spelling_report_overruling(const Builder *builder, const Spelling *spelling
 
 /* The spellings of one family in one column, as far as they were added. All zero is none. */
 typedef struct {
-    size_t count;
+    size_t count, grouped_count;
     uint16_t layouts;
     uint8_t clocks, reading;
-    bool has_grouped, has_ungrouped;
+    bool has_ungrouped;
     bool differ;
 } Agreement;
 

@@ -34,6 +34,8 @@ static void prepare(Consumer *consumer, unsigned worker, size_t input, Batch *ba
         (Tally){.read = (uint64_t)batch->rows + batch->bad_rows->len + batch->empty_rows + batch->skipped_rows,
                 .filtered = batch->skipped_rows,
                 .empty = batch->empty_rows};
+    if (!writer->takes_doubled_quotes || pump->seen || recipe_has(plan->recipe, OPT_REJECTS))
+        batch_undouble_quotes(batch, '"');
     steps_apply(plan, input, batch, load->rows, plan->width);
     if (writer->ops->vet) {
         writer->ops->vet(writer, load->rows);

@@ -7,7 +7,8 @@ struct Reading {
     Input *input;
     ReadRequest request;
     Reader *reader;
-    GArray *nulls; /* of Slice */
+    GArray *nulls;        /* of Slice */
+    bool compares_quotes; /* a name or a text for null has a quote in it */
 };
 
 Reading *reading_open(Input *input, ReadRequest request, Problems *problems)
@@ -18,6 +19,7 @@ Reading *reading_open(Input *input, ReadRequest request, Problems *problems)
     RECIPE_EACH(setting, input->settings, OPT_NULL) {
         const Slice text = slice_of(setting->value);
         g_array_append_val(reading->nulls, text);
+        reading->compares_quotes |= strchr(setting->value, '"') != NULL;
     }
     request.location = input->location;
     request.settings = input->settings;
@@ -27,6 +29,8 @@ Reading *reading_open(Input *input, ReadRequest request, Problems *problems)
         input->location->format->open_reader(&reading->request, request.known ? NULL : &input->shape, problems);
     if (!reading->reader)
         return NULL;
+    for (size_t column = 0; column < input->shape.names->len; column++)
+        reading->compares_quotes |= strchr(input->shape.names->pdata[column], '"') != NULL;
     if (request.known)
         return g_steal_pointer(&reading);
     if (input->shape.names->len > LIMIT_COLUMNS) {
@@ -155,6 +159,8 @@ bool reading_decode(const Reading *reading, Batch *batch, Problems *problems)
     const Reader *reader = reading->reader;
     if (reader->ops->decode && !reader->ops->decode(reader, batch, problems))
         return false;
+    if (reading->compares_quotes)
+        batch_undouble_quotes(batch, '"');
     drop_rows(reading, batch);
     if (batch->start.line == 0 && batch->rows > 0)
         batch->start.line = batch->lines[0];
@@ -170,7 +176,12 @@ ReadStatus reading_next(Reading *reading, Batch *batch, Problems *problems)
         return READ_FAILED;
     }
     const ReadStatus status = reading_fetch(reading, batch, problems);
-    return status == READ_BATCH && !reading_decode(reading, batch, problems) ? READ_FAILED : status;
+    if (status != READ_BATCH)
+        return status;
+    if (!reading_decode(reading, batch, problems))
+        return READ_FAILED;
+    batch_undouble_quotes(batch, '"');
+    return READ_BATCH;
 }
 
 uint64_t reading_offset(const Reading *reading)

@@ -23,6 +23,12 @@ static void append_bytes(GString *out, Slice bytes)
 
 static void transcribe(Batch *batch, Transcript *transcript)
 {
+    g_autoptr(Rows) rows = rows_new(batch->width);
+    rows_show(rows, batch);
+    const WriteRequest request = {.width = batch->width, .dialect = {batch->separator, '"'}};
+    csv_encode_rows(&request, rows, rows->kept, rows->kept_count, &transcript->encoded);
+    batch_undouble_quotes(batch, '"');
+
     for (size_t row = 0; row < batch->rows; row++) {
         g_string_append_printf(transcript->rows, "\n%" PRIu64, batch->lines[row]);
         for (size_t column = 0; column < batch->width; column++) {
@@ -39,11 +45,6 @@ static void transcribe(Batch *batch, Transcript *transcript)
     for (size_t i = 0; i < batch->short_lines->len; i++)
         g_string_append_printf(transcript->short_rows, "%" PRIu64 " ", g_array_index(batch->short_lines, uint64_t, i));
     transcript->empty_rows += batch->empty_rows;
-
-    g_autoptr(Rows) rows = rows_new(batch->width);
-    rows_show(rows, batch);
-    const WriteRequest request = {.width = batch->width, .dialect = {',', '"'}};
-    csv_encode_rows(&request, rows, rows->kept, rows->kept_count, &transcript->encoded);
 }
 
 /* Leaves the next whole rows in the batch, and returns how many lines they span. */

@@ -38,6 +38,7 @@ static GString *random_text(GRand *random, Dialect dialect, uint32_t width)
     static const int oddities[] = {0, 0, 200, 20}, quotings[] = {0, 1, 3, 30};
     const int oddity = PICK(random, oddities), quoting = PICK(random, quotings);
     const char *line_end = PICK(random, line_ends);
+    const bool has_surplus = chance(random, 5);
     GString *text = g_string_new(NULL);
     for (int rows = g_rand_int_range(random, 1, chance(random, 40) ? 600 : 20); rows > 0; rows--) {
         const int fields = (int)width + (chance(random, oddity) ? g_rand_int_range(random, -2, 2) : 0);
@@ -46,6 +47,7 @@ static GString *random_text(GRand *random, Dialect dialect, uint32_t width)
                                 field == 0 ? 0 : 1 + (dialect.spaced && !chance(random, 4)));
             add_field(random, dialect, oddity, quoting, text);
         }
+        g_string_append_len(text, &dialect.delimiter, has_surplus && !chance(random, 20));
         g_string_append(text, chance(random, 10) ? PICK(random, line_ends) : line_end);
     }
     return text;
@@ -119,7 +121,7 @@ TEST(the_scanner_takes_ordinary_rows_without_libcsv)
         assert_int_equal(scanner.at, text.size);
         assert_int_equal(batch->rows, 3);
         assert_int_equal(batch->lines[2], 4);
-        assert_true(slice_equal(batch_text(batch, batch->cells[1]), slice_of("b \"c\"")));
+        assert_true(slice_equal(batch_text(batch, batch->cells[1]), slice_of("b \"\"c\"\"")));
     }
 }
 

@@ -49,8 +49,10 @@ static void judge_row(Batch *batch, const RowParser *row, Slice raw, uint64_t li
 }
 
 /* With --quote "'", a double quote needed no quoting in the input, but does in the output. */
-static void flag_double_quotes(Batch *batch)
+static void flag_double_quotes(Batch *batch, char quote)
 {
+    batch_undouble_quotes(batch, quote);
+    batch->doubled_until = 0;
     const char separator = batch->separator;
     for (size_t i = 0; i < (size_t)batch->rows * batch->width; i++)
         if (!cell_is_null(batch->cells[i]))
@@ -64,6 +66,7 @@ uint64_t csv_decode(Batch *batch, Dialect dialect, const Kernel *kernel)
 {
     batch->separator = dialect.delimiter;
     batch->is_verbatim = !dialect.spaced;
+    batch->doubled_until = (uint32_t)batch->text.size;
     g_auto(Scanner) scanner = {kernel, dialect, batch, .end = (uint32_t)batch->text.size, .line = batch->start.line};
     g_auto(RowParser) row = {0};
     size_t turn = 1;
@@ -91,11 +94,13 @@ uint64_t csv_decode(Batch *batch, Dialect dialect, const Kernel *kernel)
             if (valid < raw.size)
                 return scanner.line + text_line_count((Slice){raw.data, valid});
             judge_row(batch, &row, without_line_end(raw), scanner.line);
+            if (row.extent > 0 && !dialect.spaced)
+                scanner.surplus = (uint32_t)(MAX(row.field_count, batch->width) - batch->width);
             scanner.at += (uint32_t)row.size;
             scanner.line += row.lines;
         }
     }
     if (dialect.quote != '"')
-        flag_double_quotes(batch);
+        flag_double_quotes(batch, dialect.quote);
     return 0;
 }

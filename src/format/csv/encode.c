@@ -41,11 +41,17 @@ void csv_encode_value(Slice value, char delimiter, Buffer *out)
         append_quoted(value, out);
 }
 
-static bool would_be_formula(Slice value)
+static bool is_negative_number(Slice value)
 {
     Number number;
-    return value.size > 1 && value.data[0] && strchr("=+-@\t\r", value.data[0]) &&
-           !((number_parse(value, MARK_POINT, &number) || number_parse(value, MARK_COMMA, &number)) && number.negative);
+    return (number_parse(value, MARK_POINT, &number) || number_parse(value, MARK_COMMA, &number)) && number.negative;
+}
+
+static inline bool would_be_formula(Slice value)
+{
+    static const bool starts_formula[256] = {
+        ['='] = true, ['+'] = true, ['-'] = true, ['@'] = true, ['\t'] = true, ['\r'] = true};
+    return value.data && starts_formula[(unsigned char)value.data[0]] && value.size > 1 && !is_negative_number(value);
 }
 
 /* One cell in any dialect, and what follows it. `value.data` is NULL for null. */
@@ -88,9 +94,16 @@ static inline char *put_rare_cell(Buffer *buffer, const char *end, const Batch *
     const Slice value = batch_text(batch, cell);
     buffer->size = (size_t)(end - buffer->data);
     char *out = buffer_reserve(buffer, 2 * value.size + 2 + room);
-    if (cell.size <= MIDDLING_CELL)
-        return (char *)memcpy(out, value.data, MIDDLING_CELL) + value.size;
-    return cell.size & CELL_QUOTED ? put_quoted(out, value) : mempcpy(out, value.data, value.size);
+    const bool is_quoted = cell.size & CELL_QUOTED;
+    if (is_quoted && cell.start >= batch->doubled_until)
+        return put_quoted(out, value);
+    *out = '"';
+    out += is_quoted;
+    out = (char *)(value.size <= MIDDLING_CELL ? memcpy(out, value.data, MIDDLING_CELL)
+                                               : memcpy(out, value.data, value.size)) +
+          value.size;
+    *out = '"';
+    return out + is_quoted;
 }
 
 /* A lane whose cells are the text from one column of each row to a later one, with the separators and quotes. */
@@ -159,17 +172,27 @@ static void append_plain_rows(Dialect dialect, const Rows *rows, const uint32_t 
     }
 }
 
+static bool has_formula(const Rows *rows, uint32_t row)
+{
+    bool found = false;
+    for (size_t column = 0; column < rows->width; column++)
+        found |= would_be_formula(rows_text(rows, row, column));
+    return found;
+}
+
 void csv_encode_rows(const WriteRequest *request, const Rows *rows, const uint32_t *chosen, size_t count, Buffer *out)
 {
-    if (!request->guard_formulas && !request->dialect.spaced) {
-        append_plain_rows(request->dialect, rows, chosen, count, out);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        for (size_t column = 0; column < rows->width; column++) {
-            const Cell cell = rows_cell(rows, chosen[i], column);
+    for (size_t done = 0; done < count;) {
+        size_t plain = request->dialect.spaced || request->guard_formulas ? 0 : count;
+        while (!request->dialect.spaced && done + plain < count && !has_formula(rows, chosen[done + plain]))
+            plain++;
+        if (plain > 0)
+            append_plain_rows(request->dialect, rows, chosen + done, plain, out);
+        for (size_t column = 0; plain == 0 && column < rows->width; column++) {
+            const Cell cell = rows_cell(rows, chosen[done], column);
             append_cell(request, cell_is_null(cell) ? (Slice){0} : batch_text(rows->batch, cell), column, out);
         }
+        done += MAX(plain, 1);
     }
 }
 
@@ -184,5 +207,7 @@ Writer *csv_open_writer(const WriteRequest *request, Problems *problems G_GNUC_U
 {
     g_auto(Buffer) header = {0};
     csv_encode_header(request, &header);
-    return text_writer_new(request, (TextEncoder){.encode = encode_kept, .preamble = buffer_slice(&header)});
+    Writer *writer = text_writer_new(request, (TextEncoder){.encode = encode_kept, .preamble = buffer_slice(&header)});
+    writer->takes_doubled_quotes = !request->guard_formulas && !request->dialect.spaced;
+    return writer;
 }

@@ -47,11 +47,16 @@ static inline uint32_t after_row(const Scanner *scanner, const char *text, uint3
     return at + 1 + (text[at] == '\r' && at + 1 < scanner->end && text[at + 1] == '\n');
 }
 
+static size_t field_count(const Scanner *scanner)
+{
+    return scanner->batch->width + scanner->surplus;
+}
+
 /* How many of the first rows have the right number of fields. */
 static size_t count_regular_rows(const Scanner *scanner, const Index *index)
 {
     const char *text = scanner->batch->text.data, delimiter = scanner->dialect.delimiter;
-    const size_t width = scanner->batch->width;
+    const size_t width = field_count(scanner);
     size_t rows = 0;
     // If each line end stands where a row should end, there is none left to stand elsewhere.
     if (index->row_count * width <= index->end_count)
@@ -64,6 +69,11 @@ static size_t count_regular_rows(const Scanner *scanner, const Index *index)
             field++;
         rows = field / width;
     }
+    for (size_t row = 0; scanner->surplus > 0 && row < rows; row++) {
+        const uint32_t *last = &index->ends[(row + 1) * width - 1];
+        if (end_position(*last) - end_position(*(last - scanner->surplus)) != scanner->surplus)
+            return row;
+    }
     // A line of spaces is an empty row, not a value.
     for (size_t row = 0; width == 1 && row < rows; row++)
         if (text[row == 0 ? scanner->at : after_row(scanner, text, index->ends[row - 1])] == ' ')
@@ -74,7 +84,7 @@ static size_t count_regular_rows(const Scanner *scanner, const Index *index)
 static void skip_line_feeds(const Scanner *scanner, const Index *index, Cell *cells, size_t count)
 {
     const char *text = scanner->batch->text.data;
-    const size_t width = scanner->batch->width;
+    const size_t width = field_count(scanner);
     for (size_t i = width; i < count; i += width)
         cells[i] = cell_until(after_row(scanner, text, index->ends[i - 1]), index->ends[i]);
 }
@@ -85,24 +95,6 @@ static void skip_spaces(const Batch *batch, const Index *index, Cell *cells, siz
         for (size_t i = row + 1; i < row + batch->width; i++)
             if (!(index->ends[i] & END_QUOTED) && cells[i].size > 0 && batch->text.data[cells[i].start] == ' ')
                 cells[i] = (Cell){cells[i].start + 1, cells[i].size - 1};
-}
-
-static uint32_t undouble_quotes(char *text, uint32_t size, char quote)
-{
-    char *out = memchr(text, quote, size);
-    if (!out)
-        return size;
-    for (const char *in = out; in < text + size; in += 1 + (*in == quote))
-        *out++ = *in;
-    return (uint32_t)(out - text);
-}
-
-static void undouble_all_quotes(const Scanner *scanner, Cell *cells, size_t count)
-{
-    for (Cell *cell = cells; cell < cells + count; cell++)
-        if (cell->size & CELL_QUOTED)
-            cell->size = CELL_QUOTED | undouble_quotes(scanner->batch->text.data + cell->start, cell_size(*cell),
-                                                       scanner->dialect.quote);
 }
 
 static void number_lines(Scanner *scanner, const Index *index, size_t rows)
@@ -119,22 +111,30 @@ static void number_lines(Scanner *scanner, const Index *index, size_t rows)
     scanner->line = line;
 }
 
+static void drop_surplus(const Scanner *scanner, Cell *cells, size_t rows)
+{
+    const size_t width = scanner->batch->width;
+    for (size_t row = 1; row < rows; row++)
+        memmove(cells + row * width, cells + row * field_count(scanner), width * sizeof(Cell));
+}
+
 static void add_rows(Scanner *scanner, const Index *index, size_t rows)
 {
     Batch *batch = scanner->batch;
-    const size_t count = rows * batch->width;
-    batch_reserve_rows(batch, rows);
+    const size_t count = rows * field_count(scanner);
+    batch_reserve_rows(batch, (count + batch->width - 1) / batch->width);
     Cell *cells = batch_row(batch, batch->rows);
     scanner->kernel->measure(index->ends, count, cells);
     if (index->any_cr)
         skip_line_feeds(scanner, index, cells, count);
     if (scanner->dialect.spaced)
         skip_spaces(batch, index, cells, count);
-    if (index->any_escape)
-        undouble_all_quotes(scanner, cells, count);
+    if (scanner->surplus > 0)
+        drop_surplus(scanner, cells, rows);
     number_lines(scanner, index, rows);
     batch->any_quoted |= index->any_needed_quote;
-    batch->is_verbatim &= !index->any_escape && !index->any_needless_quote;
+    batch->any_doubled |= index->any_escape;
+    batch->is_verbatim &= !index->any_needless_quote;
     batch->rows += (uint32_t)rows;
     scanner->at = after_row(scanner, batch->text.data, index->ends[count - 1]);
 }

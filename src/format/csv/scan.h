@@ -63,6 +63,7 @@ typedef struct {
     uint32_t at, end; /* what is left of the block in the batch's text; it ends in a line end */
     uint64_t line;
 
+    uint32_t surplus; /* empty fields after the last column, which the rows are expected to have */
     uint32_t window, capacity;
     uint32_t *memory;
 } Scanner;
