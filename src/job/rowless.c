@@ -29,6 +29,7 @@ Input *rowless_input(const Input *listed, const Progress *progress)
     Input *rowless = findings_begin(sampled, NULL);
     rowless->state = INPUT_COUNTED;
     g_ptr_array_set_size(rowless->problems, 0);
+    input_own_facts(rowless);
     for (size_t column = 0; column < rowless->width; column++)
         rowless->facts[column].proved = WATCH_DIGITS;
     location_unref(rowless->location);

@@ -5,6 +5,7 @@
 
 typedef struct {
     Spelling spelling;
+    Type type;         /* of its values */
     Feed *feed;        /* NULL for the target */
     Facts value_facts; /* of a value that is filled in */
 } Share;

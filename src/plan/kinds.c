@@ -39,11 +39,14 @@ static void gather_shares(Shares *shares, size_t column)
         share->spelling = feed->kind == FEED_VALUE
                               ? spelling_of_value(builder, i, feed->value, &share->value_facts, family)
                               : spelling_of(builder, i, feed->column, family);
-        feed->holds = (uint8_t)share_type(share, false).kind;
+        share->type = share_type(share, false);
+        feed->holds = (uint8_t)share->type.kind;
     }
-    if (shares->column->in_target && plan->survey->destination->mode != MODE_TRUNCATE)
-        shares->shares[shares->count++] =
-            (Share){spelling_of(builder, plan->input_count, builder->target_columns[column], FAMILY_NONE)};
+    if (shares->column->in_target && plan->survey->destination->mode != MODE_TRUNCATE) {
+        Share *share = &shares->shares[shares->count++];
+        *share = (Share){spelling_of(builder, plan->input_count, builder->target_columns[column], FAMILY_NONE)};
+        share->type = share_type(share, false);
+    }
 }
 
 /* Whether all shares are declared, and alike. */
@@ -78,6 +81,8 @@ static bool need_values(const Shares *shares, Watch watch, bool wants_digits)
 static bool needs_text(const Shares *shares, Type type)
 {
     bool is_unfit = type.kind == KIND_DECIMAL && type.whole_digits + type.scale > DECIMAL_DIGITS;
+    if (shares->typing == TYPING_NONE && type.kind != KIND_FLOAT)
+        return is_unfit;
     for (const Share *share = shares->shares; share < shares->shares + shares->count; share++) {
         const Spelling *spelling = &share->spelling;
         const bool is_spelt = spelling->family == FAMILY_NUMBER || spelling->family == FAMILY_DATE;
@@ -119,7 +124,7 @@ static void widen_from_values(Shares *shares)
     const bool wants_digits = shares->typing != TYPING_NONE && !are_declared_alike(shares);
     Type type = {KIND_EMPTY};
     for (size_t i = 0; i < shares->count; i++)
-        type = type_widen(type, share_type(&shares->shares[i], wants_digits));
+        type = type_widen(type, wants_digits ? share_type(&shares->shares[i], true) : shares->shares[i].type);
     if (wants_digits && type.kind != KIND_TEXT) {
         need_values(shares, WATCH_VALUES, true);
         if (type.kind == KIND_FLOAT)

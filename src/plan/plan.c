@@ -39,7 +39,8 @@ size_t builder_find_own(const Builder *builder, size_t input, const char *name)
 bool builder_need(const Builder *builder, size_t member, size_t column, Watch watch)
 {
     const Input *input = survey_member(builder->survey, member);
-    if (input->facts[column].proved >= watch || input->state == INPUT_FAILED)
+    const bool was_watched = watch == WATCH_SPELLING && input->spelt_alike && input->spelt_alike[column];
+    if (was_watched || input->facts[column].proved >= watch || input->state == INPUT_FAILED)
         return true;
     PlanInput *planned = &builder->plan->inputs[member];
     if (!planned->needs)

@@ -102,6 +102,8 @@ static void spell_family(const Shares *shares, const Overview *overview, Family 
 {
     PlanColumn *column = shares->column;
     const bool is_rewritten = agreement->differ || shares->standardised == family;
+    if (!is_rewritten && !agreement->has_unproved)
+        return;
     const Spelling *target = is_rewritten ? target_spelling(shares, family) : NULL;
     if (target && !adopt_spelling(shares, target))
         return;

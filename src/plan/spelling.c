@@ -198,6 +198,7 @@ void agreement_add(Agreement *agreement, const Spelling *spelling)
 {
     const Facts *facts = spelling->facts;
     agreement->count++;
+    agreement->has_unproved |= spelling->is_unproved;
     agreement->differ |= differs(agreement->reading, spelling->reading);
     agreement->reading = spelling->reading ? spelling->reading : agreement->reading;
     if (spelling->family == FAMILY_DATE) {

@@ -37,7 +37,7 @@ typedef struct {
     uint16_t layouts;
     uint8_t clocks, reading;
     bool has_ungrouped;
-    bool differ;
+    bool has_unproved, differ;
 } Agreement;
 
 void agreement_add(Agreement *agreement, const Spelling *spelling);

@@ -50,7 +50,7 @@ typedef struct {
     uint8_t second_digits;
     uint8_t whole_digits[2], scale[2]; /* if the mark is a point; if it is a comma */
     uint8_t opening;                   /* the Family of most values in the sample */
-    uint8_t proved;                    /* the closest Watch that has seen every row */
+    uint8_t proved;                    /* the closest Watch, from WATCH_VALUES up, that has seen every row */
     char text_example[FACTS_EXAMPLE_SIZE];
 } Facts;
 

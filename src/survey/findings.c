@@ -16,12 +16,22 @@ void findings_observe(const Input *input, const uint8_t *watches, const Batch *b
     }
 }
 
+static bool gathers_facts(const Input *input, const uint8_t *watches)
+{
+    for (size_t column = 0; watches && column < input->width; column++)
+        if (watches[column] >= WATCH_VALUES)
+            return true;
+    return false;
+}
+
 Input *findings_begin(const Input *input, const uint8_t *watches)
 {
     Input *learning = input_copy(input);
     learning->rows = learning->empty_rows = learning->short_rows = learning->bad_rows = 0;
     learning->first_short_line = learning->totals_line = 0;
     g_clear_pointer(&learning->first_bad_row, problems_free);
+    if (gathers_facts(input, watches))
+        input_own_facts(learning);
     for (size_t column = 0; watches && column < input->width; column++) {
         const Facts *sample = &input->facts[column];
         if (watches[column] >= WATCH_VALUES)
@@ -114,16 +124,26 @@ void findings_add(Input *learning, const uint8_t *watches, const Batch *batch, s
                                     : 0;
 
     for (size_t column = 0; watches && column < learning->width; column++) {
-        if (watches[column] >= WATCH_VALUES || facts[column].seen) {
+        const bool is_surprise =
+            watches[column] == WATCH_SPELLING && (facts[column].seen & ~learning->facts[column].seen);
+        if (is_surprise)
+            input_own_facts(learning);
+        if (is_surprise || watches[column] >= WATCH_VALUES)
             facts_merge(&learning->facts[column], &facts[column]);
+        if (facts[column].seen || watches[column] >= WATCH_VALUES)
             facts[column] = (Facts){0};
-        }
     }
 }
 
 void findings_complete(Input *learning, const uint8_t *watches)
 {
     learning->state = INPUT_COUNTED;
-    for (size_t column = 0; watches && column < learning->width; column++)
-        learning->facts[column].proved = MAX(learning->facts[column].proved, watches[column]);
+    for (size_t column = 0; watches && column < learning->width; column++) {
+        if (watches[column] >= WATCH_VALUES)
+            learning->facts[column].proved = watches[column];
+        if (watches[column] == WATCH_SPELLING && !learning->spelt_alike)
+            learning->spelt_alike = g_new0(bool, learning->width);
+        if (watches[column] == WATCH_SPELLING)
+            learning->spelt_alike[column] = true;
+    }
 }

@@ -58,7 +58,9 @@ Input *input_copy(const Input *input)
     copy->settings = recipe_copy(input->settings);
     copy->problems = copy_problems(input->problems);
     copy->first_bad_row = input->first_bad_row ? copy_problems(input->first_bad_row) : NULL;
-    copy->facts = g_memdup2(input->facts, input->width * sizeof(Facts));
+    copy->spelt_alike = g_memdup2(input->spelt_alike, input->width * sizeof(bool));
+    if (copy->facts)
+        (void)g_atomic_rc_box_acquire(copy->facts);
     copy->shape.declared = g_memdup2(input->shape.declared, input->width * sizeof(Type));
     if (copy->shape.names)
         g_ptr_array_ref(copy->shape.names);
@@ -67,6 +69,16 @@ Input *input_copy(const Input *input)
     if (copy->names)
         g_ptr_array_ref(copy->names);
     return copy;
+}
+
+void input_own_facts(Input *input)
+{
+    Facts *shared = input->facts;
+    input->facts = g_atomic_rc_box_alloc0((input->width + 1) * sizeof(Facts));
+    if (shared) {
+        memcpy(input->facts, shared, input->width * sizeof(Facts));
+        g_atomic_rc_box_release(shared);
+    }
 }
 
 Input *input_failed(const Input *input, const Problems *problems)
@@ -93,7 +105,8 @@ static void input_clear(gpointer data)
     problems_free(input->problems);
     problems_free(input->first_bad_row);
     g_clear_pointer(&input->names, g_ptr_array_unref);
-    g_free(input->facts);
+    g_clear_pointer(&input->facts, g_atomic_rc_box_release);
+    g_free(input->spelt_alike);
 }
 
 void input_unref(Input *input)

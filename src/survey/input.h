@@ -25,7 +25,8 @@ typedef struct {
     size_t width;
     GPtrArray *names;   /* of its columns, each different: phone_2, column_3 */
     uint64_t name_hash; /* equal for equal names */
-    Facts *facts;       /* per column */
+    Facts *facts;       /* per column; copies share them until input_own_facts */
+    bool *spelt_alike;  /* per column, or NULL: WATCH_SPELLING has seen every row, which adds no fact */
 
     uint64_t first_line, end_line; /* rows outside these are skipped; 0 for no bound */
     uint64_t rows;                 /* an estimate until INPUT_COUNTED */
@@ -61,9 +62,11 @@ Type input_declared(const Input *input, size_t column);
 Input *input_new(Location *location, const char *label, size_t argument, const Recipe *recipe);
 /* An unshared copy, to change before anyone else sees it. */
 Input *input_copy(const Input *input);
-/* The same, back to being only listed. */
+/* Lets the facts of an unshared input be changed. */
+void input_own_facts(Input *input);
+/* A copy that is back to being only listed. */
 Input *input_unread(const Input *input);
-/* The same, known to have failed. */
+/* A copy that is known to have failed. */
 Input *input_failed(const Input *input, const Problems *problems);
 /* Reads the header and first rows of a listed input. Never NULL: see `state`. */
 Input *input_sample(const Input *listed, bool all_columns, const Progress *progress);

@@ -152,7 +152,7 @@ static bool sample(Input *input, ReadRequest request)
     if (!reading)
         return false;
     input->state = INPUT_SAMPLED;
-    input->facts = g_new0(Facts, input->width);
+    input_own_facts(input);
     name_columns(input);
     if (input->width == 0) {
         input->state = INPUT_COUNTED;

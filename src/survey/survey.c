@@ -149,7 +149,27 @@ typedef struct {
     bool all_columns;
     const Progress *progress;
     atomic_size_t next;
+    GMutex lock;
+    GHashTable *headers; /* from name_hash to the first input with it */
 } Sampling;
+
+/* Many inputs have few headers between them. */
+static void share_names(Sampling *sampling, Input *input)
+{
+    if (input->width == 0 || !input->names)
+        return;
+    g_mutex_lock(&sampling->lock);
+    const Input *first = g_hash_table_lookup(sampling->headers, &input->name_hash);
+    if (!first)
+        g_hash_table_insert(sampling->headers, &input->name_hash, input_ref(input));
+    g_mutex_unlock(&sampling->lock);
+    if (first) {
+        g_ptr_array_unref(input->names);
+        g_ptr_array_unref(input->shape.names);
+        input->names = g_ptr_array_ref(first->names);
+        input->shape.names = g_ptr_array_ref(first->shape.names);
+    }
+}
 
 static gpointer sample_some(gpointer shared)
 {
@@ -161,6 +181,7 @@ static gpointer sample_some(gpointer shared)
         if (!input || !(input->state == INPUT_LISTED || (all_columns && input_may_gain_columns(input))))
             continue;
         g_autoptr(Input) sampled = input_sample(input, all_columns, sampling->progress);
+        share_names(sampling, sampled);
         if (!progress_cancelled(sampling->progress))
             survey_replace(survey, i, g_steal_pointer(&sampled));
     }
@@ -171,7 +192,9 @@ static bool sample_all(Survey *survey, bool all_columns, unsigned threads, Progr
 {
     if (progress)
         progress->phase = PHASE_SURVEYING;
-    Sampling sampling = {survey, all_columns, progress};
+    g_autoptr(GHashTable) headers =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)input_unref);
+    Sampling sampling = {survey, all_columns, progress, .headers = headers};
     const bool is_quick = survey_size(survey) < (all_columns ? 2 : FEW_INPUTS);
     threads_run(is_quick ? 1 : threads_count(threads), sample_some, &sampling);
     return !progress_cancelled(progress);
