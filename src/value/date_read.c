@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "value/calendar.h"
 
-enum { SHORTEST_DATE = 6, LONGEST_DATE = 64, NO_NUMBER = 10000 };
+enum { SHORTEST_DATE = 6, LONGEST_DATE = 64, LONGEST_FRACTION = 18, NO_NUMBER = 10000 };
 
 /* The text that is left. Each take_ function moves on only past what it accepts. */
 typedef struct {
@@ -208,7 +208,7 @@ static inline bool take_time(Rest *rest, Date *date)
             while (sees_digit(rest))
                 rest->at++;
             date->fraction.size = (size_t)(rest->at - date->fraction.data);
-            if (date->fraction.size == 0)
+            if (date->fraction.size == 0 || date->fraction.size > LONGEST_FRACTION)
                 return false;
         }
     }
