@@ -5,34 +5,200 @@ AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
+## The program
+
 bin_PROGRAMS = rowstack
 rowstack_SOURCES = src/main.c
 rowstack_LDADD = libtui.a libengine.a $(DEPENDENCY_LIBS) $(NCURSES_LIBS)
-
 noinst_LIBRARIES = libengine.a libtui.a
-libengine_a_SOURCES =
-libtui_a_SOURCES =
 
-# Each test is a program of one file, tests/NAME.c.
-check_LIBRARIES = libtestsupport.a
-libtestsupport_a_SOURCES =
-check_PROGRAMS =
-LDADD = libtestsupport.a libtui.a libengine.a $(DEPENDENCY_LIBS) $(NCURSES_LIBS) $(TEST_LIBS) -lutil
-TESTS = $(check_PROGRAMS)
-AM_TESTS_ENVIRONMENT = export G_SLICE=always-malloc;
+libengine_a_SOURCES = \
+	src/base/buffer.c src/base/buffer.h src/base/bytes.h src/base/folder.c src/base/folder.h src/base/hash.h \
+	src/base/install.c src/base/install.h src/base/io.c src/base/io.h src/base/json.c src/base/json.h \
+	src/base/limits.h src/base/problem.c src/base/problem.h src/base/progress.h src/base/text.c src/base/text.h \
+	src/base/threads.c src/base/threads.h \
+	src/cli/command_check.c src/cli/command_import.c src/cli/command_jobs.c src/cli/command_run.c \
+	src/cli/command_run.h src/cli/command_schedule.c src/cli/command_sql.c src/cli/command_stack.c \
+	src/cli/commands.h src/cli/meter.c src/cli/meter.h src/cli/parser.c src/cli/parser.h src/cli/print.c \
+	src/cli/print.h src/cli/runner.c src/cli/runner.h src/cli/side_files.c src/cli/side_files.h \
+	src/cli/terminal.c src/cli/terminal.h src/cli/usage.c src/cli/usage.h \
+	src/export/dates.c src/export/dates.h src/export/draft.c src/export/draft.h src/export/expression.c \
+	src/export/expression.h src/export/quirks.c src/export/quirks.h src/export/source.c src/export/source.h \
+	src/export/spark.c src/export/spark.h src/export/spark_submit.c src/export/spark_submit.h src/export/sql.c \
+	src/export/sql.h src/export/vet.c src/export/vet.h \
+	src/format/batch.c src/format/batch.h src/format/compression.c src/format/compression.h \
+	src/format/database.c src/format/database.h src/format/format.c src/format/format.h src/format/header.c \
+	src/format/header.h src/format/reader.h src/format/real_text.c src/format/real_text.h src/format/rows.c \
+	src/format/rows.h src/format/sql_text.c src/format/sql_text.h src/format/whole_file.c \
+	src/format/whole_file.h src/format/writer.c src/format/writer.h \
+	src/format/csv/decode.c src/format/csv/decode.h src/format/csv/delimiter.c src/format/csv/delimiter.h \
+	src/format/csv/encode.c src/format/csv/encode.h src/format/csv/grammar.c src/format/csv/grammar.h \
+	src/format/csv/head.c src/format/csv/head.h src/format/csv/kernel.h src/format/csv/kernel_avx2.c \
+	src/format/csv/kernel_avx512.c src/format/csv/kernel_portable.c src/format/csv/kernel_sse2.c \
+	src/format/csv/kernels.h src/format/csv/parity_clmul.h src/format/csv/reader.c src/format/csv/scan.c \
+	src/format/csv/scan.h \
+	src/format/jsonl/json_string.c src/format/jsonl/json_string.h src/format/jsonl/jsonl.c \
+	src/format/jsonl/jsonl.h src/format/jsonl/lines.c src/format/jsonl/lines.h src/format/jsonl/object.c \
+	src/format/jsonl/object.h src/format/jsonl/reader.c src/format/jsonl/writer.c \
+	src/format/parquet/column.c src/format/parquet/column.h src/format/parquet/parquet.c \
+	src/format/parquet/parquet.h \
+	src/format/postgres/catalog.c src/format/postgres/catalog.h src/format/postgres/connection.c \
+	src/format/postgres/connection.h src/format/postgres/reader.c src/format/postgres/values.c \
+	src/format/postgres/values.h src/format/postgres/writer.c \
+	src/format/sqlite/connection.c src/format/sqlite/connection.h src/format/sqlite/reader.c \
+	src/format/sqlite/values.c src/format/sqlite/values.h src/format/sqlite/writer.c \
+	src/format/view/plan.c src/format/view/reader.c src/format/view/view.h \
+	src/format/xlsx/cell_text.c src/format/xlsx/cell_text.h src/format/xlsx/number_style.c \
+	src/format/xlsx/number_style.h src/format/xlsx/package.c src/format/xlsx/package.h src/format/xlsx/reader.c \
+	src/format/xlsx/relations.c src/format/xlsx/relations.h src/format/xlsx/rewrite.c \
+	src/format/xlsx/shared_strings.c src/format/xlsx/shared_strings.h src/format/xlsx/sheet_blocks.c \
+	src/format/xlsx/sheet_blocks.h src/format/xlsx/sheet_cells.c src/format/xlsx/sheet_cells.h \
+	src/format/xlsx/workbook.c src/format/xlsx/workbook.h src/format/xlsx/writer.c src/format/xlsx/xlsx.c \
+	src/format/xlsx/xlsx.h src/format/xlsx/xml.c src/format/xlsx/xml.h \
+	src/import/alteryx.c src/import/alteryx.h src/import/element.c src/import/element.h src/import/file_tool.c \
+	src/import/file_tool.h \
+	src/input/expand.c src/input/expand.h src/input/location.c src/input/location.h src/input/recode.c \
+	src/input/recode.h src/input/spool.c src/input/spool.h src/input/stream.c src/input/stream.h \
+	src/job/bell.c src/job/bell.h src/job/child.c src/job/child.h src/job/cron.c src/job/crontab.c \
+	src/job/crontab.h src/job/describe.c src/job/excerpt.c src/job/excerpt.h src/job/fingerprint.c \
+	src/job/fingerprint.h src/job/handover.c src/job/handover.h src/job/history.c src/job/history.h \
+	src/job/history_tables.h src/job/job.c src/job/job.h src/job/loaded.c src/job/loaded.h src/job/order.c \
+	src/job/order.h src/job/recording.c src/job/recording.h src/job/rowless.c src/job/rowless.h \
+	src/job/schedule.c src/job/schedule.h src/job/store.c src/job/store.h src/job/watch.c src/job/watch.h \
+	src/lesson/answer.c src/lesson/answer.h src/lesson/entry.c src/lesson/entry.h src/lesson/lesson.c \
+	src/lesson/lesson.h \
+	src/plan/builder.h src/plan/choose.c src/plan/column.h src/plan/concerns.c src/plan/fill.c src/plan/kinds.c \
+	src/plan/match.c src/plan/names.c src/plan/names.h src/plan/pairing.c src/plan/pairing.h src/plan/plan.c \
+	src/plan/plan.h src/plan/remarks.c src/plan/respell.c src/plan/rows.c src/plan/spelling.c \
+	src/plan/spelling.h src/plan/suggest.c src/plan/suggest.h src/plan/suggest_compare.c src/plan/suggest_name.c \
+	src/plan/suggest_name.h src/plan/suggest_words.c src/plan/suggest_words.h \
+	src/recipe/argument.c src/recipe/blocks.c src/recipe/blocks.h src/recipe/command_line.c \
+	src/recipe/command_line.h src/recipe/options.c src/recipe/options.h src/recipe/paths.c src/recipe/paths.h \
+	src/recipe/recipe.c src/recipe/recipe.h src/recipe/relocate.c src/recipe/relocate.h src/recipe/save.c \
+	src/recipe/yaml.h src/recipe/yaml_document.c src/recipe/yaml_document.h src/recipe/yaml_read.c \
+	src/recipe/yaml_write.c \
+	src/report/grid.c src/report/grid.h src/report/pairing.c src/report/receipt.c src/report/receipt.h \
+	src/report/summary.c src/report/summary.h src/report/table.c src/report/table.h \
+	src/run/aside.c src/run/aside.h src/run/cursor.c src/run/cursor.h src/run/distinct.c src/run/distinct.h \
+	src/run/pump.c src/run/pump.h src/run/receipt.c src/run/receipt.h src/run/run.c src/run/run.h \
+	src/run/steps.c src/run/steps.h \
+	src/survey/facts.c src/survey/facts.h src/survey/findings.c src/survey/findings.h src/survey/input.c \
+	src/survey/input.h src/survey/listing.c src/survey/listing.h src/survey/lookout.c src/survey/lookout.h \
+	src/survey/pass.c src/survey/pass.h src/survey/reading.c src/survey/reading.h src/survey/sample.c \
+	src/survey/survey.c src/survey/survey.h src/survey/unmatched.c src/survey/unmatched.h \
+	src/target/atomic_file.c src/target/atomic_file.h src/target/destination.c src/target/destination.h \
+	src/target/disk.c src/target/disk.h src/target/evidence.c src/target/evidence.h src/target/file_target.c \
+	src/target/file_upsert.c src/target/file_upsert.h src/target/file_writer.c src/target/file_writer.h \
+	src/target/folder_target.c src/target/lock.c src/target/lock.h src/target/old_rows.c src/target/old_rows.h \
+	src/target/parts.c src/target/parts.h src/target/rehearsal_target.c src/target/stream_target.c \
+	src/target/table_sql.c src/target/table_sql.h src/target/table_target.c src/target/table_writer.c \
+	src/target/table_writer.h src/target/target.c src/target/target.h src/target/target_kind.h \
+	src/value/calendar.c src/value/calendar.h src/value/date.h src/value/date_read.c src/value/date_write.c \
+	src/value/kind.c src/value/kind.h src/value/number.c src/value/number.h
 
-EXTRA_PROGRAMS =
-EXTRA_DIST = dev .clang-format .clang-tidy README.md docs/architecture.md
-CLEANFILES =
-dist_man_MANS =
-nobase_dist_pkgdata_DATA =
+if HAVE_DUCKDB
+libengine_a_SOURCES += \
+	src/format/parquet/duck.c src/format/parquet/duck.h src/format/parquet/feed.c src/format/parquet/feed.h \
+	src/format/parquet/field.c src/format/parquet/field.h src/format/parquet/footer.c \
+	src/format/parquet/footer.h src/format/parquet/reader.c src/format/parquet/schema.c \
+	src/format/parquet/schema.h src/format/parquet/slab.c src/format/parquet/slab.h \
+	src/format/parquet/vector_text.c src/format/parquet/vector_text.h src/format/parquet/writer.c
+endif
+
+libtui_a_SOURCES = \
+	tui/actions.c tui/actions.h tui/jobs.c tui/jobs.h tui/jobs_detail.c tui/jobs_detail.h tui/jobs_errand.c \
+	tui/jobs_errand.h tui/lesson.h tui/lesson_list.c tui/lesson_view.c tui/lesson_view.h tui/tui.c tui/tui.h \
+	tui/workspace.c tui/workspace.h \
+	tui/dialogs/browser.c tui/dialogs/columns.c tui/dialogs/dialogs.h tui/dialogs/help.c tui/dialogs/launch.c \
+	tui/dialogs/launch.h tui/dialogs/menus.c tui/dialogs/pairing.c tui/dialogs/problems.c tui/dialogs/reading.c \
+	tui/dialogs/save.c tui/dialogs/viewers.c tui/dialogs/write.c \
+	tui/kit/app.c tui/kit/app.h tui/kit/console.c tui/kit/console.h tui/kit/draw.c tui/kit/draw.h tui/kit/form.c \
+	tui/kit/form.h tui/kit/key.c tui/kit/key.h tui/kit/line.c tui/kit/line.h tui/kit/page.c tui/kit/page.h \
+	tui/kit/picker.c tui/kit/picker.h \
+	tui/model/census.c tui/model/census.h tui/model/document.c tui/model/document.h tui/model/edit.c \
+	tui/model/edit.h tui/model/edit_inputs.c tui/model/edit_mapping.c tui/model/edit_tidy.c tui/model/grid.c \
+	tui/model/grid.h tui/model/group.c tui/model/group.h tui/model/listing.c tui/model/listing.h \
+	tui/model/route.c tui/model/route.h tui/model/samples.c tui/model/samples.h tui/model/scan.c \
+	tui/model/scan.h tui/model/scope.c tui/model/scope.h tui/model/seeker.c tui/model/seeker.h tui/model/sheet.c \
+	tui/model/sheet.h tui/model/tape.c tui/model/tape.h tui/model/task.c tui/model/task.h \
+	tui/panes/detail.c tui/panes/inputs.c tui/panes/layout.c tui/panes/mapping.c tui/panes/mapping_hint.c \
+	tui/panes/panes.h tui/panes/preview.c tui/panes/table.c tui/panes/table.h
+
+## What is installed with it
 
 if BUNDLE_DUCKDB
 duckdbdir = $(pkglibdir)
 duckdb_DATA = $(DUCKDB_DIR)/libduckdb.so
-AM_DISTCHECK_CONFIGURE_FLAGS = --with-duckdb='$(DUCKDB_DIR)'
+DUCKDB_CONFIGURE_FLAG = --with-duckdb='$(DUCKDB_DIR)'
 endif
 
+nobase_dist_pkgdata_DATA = \
+	data/lessons/1-stacking-and-joining.lesson data/lessons/2-by-name.lesson \
+	data/lessons/3-one-wrong-letter.lesson data/lessons/4-by-position.lesson \
+	data/lessons/5-union-and-union-all.lesson data/lessons/6-all-or-common.lesson \
+	data/lessons/7-kinds-that-clash.lesson data/lessons/8-write-modes.lesson \
+	data/samples/apr.csv data/samples/feb.csv data/samples/jan.csv data/samples/mar.csv \
+	data/spark/driver.py
+dist_man_MANS = man/rowstack-lesson.5 man/rowstack-recipe.5 man/rowstack.1
+nobase_dist_doc_DATA = \
+	NEWS README.md \
+	docs/architecture.md docs/equivalents.md docs/performance.md docs/screen.svg docs/tutorial.md
+
+# Completions come from the tables of commands and options.
+noinst_PROGRAMS = make-completions
+make_completions_SOURCES = src/cli/make_completions.c
+make_completions_LDADD = libengine.a $(DEPENDENCY_LIBS)
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+bashcompletion_DATA = completions/rowstack
+zshcompletion_DATA = completions/_rowstack
+fishcompletion_DATA = completions/rowstack.fish
+$(bashcompletion_DATA) $(zshcompletion_DATA) $(fishcompletion_DATA): make-completions$(EXEEXT)
+	$(AM_V_GEN)case $@ in *.fish) shell=fish;; */_*) shell=zsh;; *) shell=bash;; esac; \
+	$(MKDIR_P) completions && ./make-completions $$shell > $@.new && mv $@.new $@
+
+## Tests: each is a program of one file
+
+LDADD = libtestsupport.a libtui.a libengine.a $(DEPENDENCY_LIBS) $(NCURSES_LIBS) $(TEST_LIBS) -lutil
+AM_TESTS_ENVIRONMENT = export G_SLICE=always-malloc;
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror $(DUCKDB_CONFIGURE_FLAG)
+TESTS = $(check_PROGRAMS)
+check_LIBRARIES = libtestsupport.a
+
+libtestsupport_a_SOURCES = \
+	tests/engine/blocks.c tests/engine/blocks.h tests/engine/cases.c tests/engine/cases.h \
+	tests/formats/fixture.c tests/formats/fixture.h \
+	tests/fuzz/read_file.h tests/fuzz/replay.c \
+	tests/recipes/support.c tests/recipes/support.h \
+	tests/screen/fixture.c tests/screen/fixture.h \
+	tests/support/postgres.c tests/support/postgres.h tests/support/support.c tests/support/support.h \
+	tests/support/terminal.c tests/support/terminal.h \
+	tests/targets/kinds.c tests/targets/kinds.h \
+	tests/teach/random_stack.c tests/teach/random_stack.h
+
+check_PROGRAMS = \
+	tests/cli/test_commands tests/cli/test_inputs tests/cli/test_manual tests/cli/test_matching \
+	tests/cli/test_suggest tests/cli/test_usage \
+	tests/engine/test_delimited tests/engine/test_model tests/engine/test_rows tests/engine/test_scanner \
+	tests/engine/test_spellings tests/engine/test_values \
+	tests/formats/test_compression tests/formats/test_jsonl tests/formats/test_parquet \
+	tests/formats/test_real_text tests/formats/test_xlsx_read tests/formats/test_xlsx_write \
+	tests/fuzz/fuzz_delimited tests/fuzz/fuzz_import tests/fuzz/fuzz_jsonl tests/fuzz/fuzz_lesson \
+	tests/fuzz/fuzz_recipe tests/fuzz/fuzz_values tests/fuzz/fuzz_xlsx \
+	tests/recipes/test_jobs tests/recipes/test_only_new tests/recipes/test_pane tests/recipes/test_save \
+	tests/recipes/test_schedule tests/recipes/test_views tests/recipes/test_yaml \
+	tests/screen/test_actions tests/screen/test_edits tests/screen/test_inputs tests/screen/test_mapping \
+	tests/screen/test_random_keys tests/screen/test_seeker tests/screen/test_server tests/screen/test_terminal \
+	tests/screen/test_writing \
+	tests/targets/test_evidence tests/targets/test_faults tests/targets/test_files tests/targets/test_modes \
+	tests/targets/test_postgres tests/targets/test_sqlite \
+	tests/teach/test_import tests/teach/test_lesson_file tests/teach/test_lesson_play tests/teach/test_spark \
+	tests/teach/test_sql_duckdb tests/teach/test_sql_tables tests/teach/test_sql_text
+
+EXTRA_PROGRAMS = tests/bench/generate tests/bench/measure tests/screen/bench_screen
+tests_bench_generate_LDADD = $(DEPENDENCY_LIBS)
+tests_bench_measure_LDADD =
 bench-programs: $(EXTRA_PROGRAMS)
 
 tidy:
@@ -41,10 +207,12 @@ tidy:
 
 .PHONY: bench-programs tidy
 
-include parts/engine.am
-include parts/cli.am
-include parts/screen.am
-include parts/formats.am
-include parts/targets.am
-include parts/recipes.am
-include parts/teach.am
+CLEANFILES = $(EXTRA_PROGRAMS) $(bashcompletion_DATA) $(zshcompletion_DATA) $(fishcompletion_DATA)
+EXTRA_DIST = \
+	.clang-format .clang-tidy dev \
+	docs/capture.py \
+	tests/bench/bench.py tests/bench/figures.py tests/bench/harness.py tests/bench/peers.py \
+	tests/bench/postgres.py tests/bench/races.py \
+	tests/cli/pairs/tuning.txt tests/cli/pairs/unseen.txt \
+	tests/recipes/fixtures/history1.sql tests/recipes/fixtures/version1.yaml \
+	tests/fuzz/corpus

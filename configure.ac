@@ -34,9 +34,8 @@ AC_CHECK_LIB([csv], [csv_parse], [CSV_LIBS=-lcsv], [missing="$missing
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
 AC_SEARCH_LIBS([dlopen], [dl])
 
-PKG_CHECK_MODULES([TEST], [cmocka vterm], [have_tests=yes], [have_tests=no
-  AC_MSG_WARN([make check needs cmocka and libvterm (Debian: libcmocka-dev libvterm-dev)])])
-AM_CONDITIONAL([HAVE_TEST_LIBRARIES], [test "$have_tests" = yes])
+PKG_CHECK_MODULES([TEST], [cmocka vterm], [],
+  [AC_MSG_WARN([make check needs cmocka and libvterm (Debian: libcmocka-dev libvterm-dev)])])
 
 dnl libpq and DuckDB are loaded on first use, so they are not linked.
 DEPENDENCY_LIBS="$GLIB_LIBS $CSV_LIBS $ISAL_LIBS $ZSTD_LIBS $YAML_LIBS $YAJL_LIBS $ZIP_LIBS $EXPAT_LIBS"
