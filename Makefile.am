@@ -199,13 +199,12 @@ check_PROGRAMS = \
 EXTRA_PROGRAMS = tests/bench/generate tests/bench/measure tests/screen/bench_screen
 tests_bench_generate_LDADD = $(DEPENDENCY_LIBS)
 tests_bench_measure_LDADD =
-bench-programs: $(EXTRA_PROGRAMS)
 
 tidy:
 	find $(srcdir)/src $(srcdir)/tui $(srcdir)/tests -name '*.c' -print0 | \
 	xargs -0 -P "$$(nproc)" -I {} clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics $(DEFS) -I. $(AM_CPPFLAGS)
 
-.PHONY: bench-programs tidy
+.PHONY: tidy
 
 CLEANFILES = $(EXTRA_PROGRAMS) $(bashcompletion_DATA) $(zshcompletion_DATA) $(fishcompletion_DATA)
 EXTRA_DIST = \

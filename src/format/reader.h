@@ -22,7 +22,8 @@ typedef struct {
     /* Per column, or NULL. A column whose kind here is not KIND_EMPTY is trusted to hold only that kind, in the
      * standard spelling; KIND_TEXT is never read as anything else. The others are judged by their values. */
     Type *declared;
-    bool open_ended; /* more columns may turn up further on: see ReadRequest.all_columns */
+    bool *stored_as_text; /* per column, or NULL: it has cells of text, which as a target it must keep so */
+    bool open_ended;      /* more columns may turn up further on: see ReadRequest.all_columns */
     Dialect dialect;
     uint64_t header_line; /* 0 unless the names came from a row of the table */
     uint64_t rows;        /* if the format knows without reading them, else 0 */

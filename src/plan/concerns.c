@@ -198,7 +198,8 @@ static void find_suggestions(const Builder *builder)
         const PlanColumn *into = &plan->columns[suggestion->into];
         const bool is_unlisted = from->role == ROLE_LEFT_OUT && recipe_has(builder->recipe, OPT_COLUMNS);
         const bool is_open = (is_unlisted ? into : from)->concerns & CONCERN_MISSING;
-        if (from->holders > 0 && (is_open || (into->in_target && !from->in_target)))
+        if (from->holders > 0 && (is_open || (into->in_target && !from->in_target)) &&
+            !(into->in_target && from->role == ROLE_LEFT_OUT))
             from->concerns |= CONCERN_TWIN;
         else
             g_array_remove_index(suggestions, i);

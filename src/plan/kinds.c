@@ -25,6 +25,23 @@ static Type share_type(const Share *share, bool wants_digits)
     return type;
 }
 
+/* The target counts if its rows stay, and a typed file's declared types stay even without them. */
+static void add_target_share(Shares *shares, size_t column)
+{
+    const Plan *plan = shares->builder->plan;
+    const Input *target = plan->survey->target;
+    const Kind declared = input_declared(target, column).kind;
+    const bool keeps_rows = plan->survey->destination->mode != MODE_TRUNCATE;
+    if (!keeps_rows && (declared == KIND_EMPTY || shares->typing != TYPING_FULL || shares->is_fixed))
+        return;
+    Share *share = &shares->shares[shares->count++];
+    *share = (Share){
+        spelling_of(shares->builder, plan->input_count, column, keeps_rows ? FAMILY_NONE : kind_family(declared))};
+    if (target->shape.stored_as_text && target->shape.stored_as_text[column])
+        share->spelling.declared = (Type){KIND_TEXT};
+    share->type = share_type(share, false);
+}
+
 static void gather_shares(Shares *shares, size_t column)
 {
     const Builder *builder = shares->builder;
@@ -42,11 +59,8 @@ static void gather_shares(Shares *shares, size_t column)
         share->type = share_type(share, false);
         feed->holds = (uint8_t)share->type.kind;
     }
-    if (shares->column->in_target && plan->survey->destination->mode != MODE_TRUNCATE) {
-        Share *share = &shares->shares[shares->count++];
-        *share = (Share){spelling_of(builder, plan->input_count, builder->target_columns[column], FAMILY_NONE)};
-        share->type = share_type(share, false);
-    }
+    if (shares->column->in_target)
+        add_target_share(shares, builder->target_columns[column]);
 }
 
 /* Whether all shares are declared, and alike. */
@@ -119,9 +133,16 @@ static void report_widening(const Shares *shares)
     }
 }
 
+static bool has_doubtful_digits(const Shares *shares)
+{
+    return shares->builder->survey->destination->location->format->short_decimals && shares->count > 0 &&
+           shares->shares[0].type.kind == KIND_DECIMAL;
+}
+
 static void widen_from_values(Shares *shares)
 {
-    const bool wants_digits = shares->typing != TYPING_NONE && !are_declared_alike(shares);
+    const bool wants_digits =
+        shares->typing != TYPING_NONE && (!are_declared_alike(shares) || has_doubtful_digits(shares));
     Type type = {KIND_EMPTY};
     for (size_t i = 0; i < shares->count; i++)
         type = type_widen(type, wants_digits ? share_type(&shares->shares[i], true) : shares->shares[i].type);

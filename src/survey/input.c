@@ -62,6 +62,7 @@ Input *input_copy(const Input *input)
     if (copy->facts)
         (void)g_atomic_rc_box_acquire(copy->facts);
     copy->shape.declared = g_memdup2(input->shape.declared, input->width * sizeof(Type));
+    copy->shape.stored_as_text = g_memdup2(input->shape.stored_as_text, input->width * sizeof(bool));
     if (copy->shape.names)
         g_ptr_array_ref(copy->shape.names);
     if (copy->shape.memo)

@@ -78,6 +78,19 @@ TEST(a_type_always_standardises_and_checks)
                  {"b\ntrue\nyes\n", NULL, "--type b=boolean", NULL, "a.csv:3"});
 }
 
+TEST(declared_kinds_outlast_a_change_of_format_or_rows)
+{
+    if (run_shell("echo a | rowstack - -o probe.parquet")->status != 0)
+        skip();
+    put_file("a.csv", "zip,price\n00501,1.10\n");
+    put_file("b.csv", "zip,price\n90210,7\n");
+    expect_quiet_output(
+        "rowstack a.csv -o a.parquet && rowstack a.parquet -o t.db::t && sqlite3 t.db 'select typeof(price) from t'",
+        "real\n");
+    expect_output("rowstack b.csv -o a.parquet --mode truncate && rowstack a.parquet --format jsonl",
+                  "{\"zip\":\"90210\",\"price\":7.00}\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +99,7 @@ int main(void)
         SCRATCH_TEST(what_cannot_be_proved_stays_as_typed),
         SCRATCH_TEST(the_last_row_can_bring_the_proof),
         SCRATCH_TEST(the_last_row_can_bring_the_contradiction),
+        SCRATCH_TEST(declared_kinds_outlast_a_change_of_format_or_rows),
         SCRATCH_TEST(a_type_always_standardises_and_checks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

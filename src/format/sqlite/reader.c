@@ -227,6 +227,7 @@ const Format sqlite_format = {
     .name = "sqlite",
     .endings = (const char *const[]){".db", ".sqlite", ".sqlite3", NULL},
     .typing = TYPING_FULL,
+    .short_decimals = true,
     .is_database = true,
     .list_tables = database_only_table,
     .open_reader = sqlite_open_reader,
