@@ -103,6 +103,7 @@ static bool needs_text(const Shares *shares, Type type)
         const bool stays_as_typed = shares->typing == TYPING_KINDS || !share->feed;
         is_unfit |= type.kind == KIND_FLOAT && spelling->declared.kind != KIND_FLOAT &&
                     (spelling->facts->seen & SEEN_LOST_DIGITS);
+        is_unfit |= shares->typing == TYPING_KINDS && (spelling->facts->seen & SEEN_CAPITALS);
         is_unfit |= shares->typing != TYPING_NONE && is_spelt &&
                     (spelling->is_unproved ||
                      (stays_as_typed && spelling->declared.kind == KIND_EMPTY && !spelling_is_standard(spelling)));

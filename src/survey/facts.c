@@ -163,7 +163,7 @@ static void observe_text(Facts *facts, Slice value, uint64_t line)
 {
     bool flag = false;
     if (boolean_parse(value, &flag)) {
-        facts->seen |= SEEN_BOOLEAN;
+        facts->seen |= SEEN_BOOLEAN | (slice_equal(value, slice_of(flag ? "true" : "false")) ? 0u : SEEN_CAPITALS);
         facts->words = UINT32_MAX;
         facts->others++;
         return;

@@ -33,7 +33,8 @@ enum {
     SEEN_UNPADDED = 1 << 15,       /* 3/4/2026 */
     SEEN_PLACEHOLDER = 1 << 16,    /* n/a */
     SEEN_OTHER_SPELLING = 1 << 17, /* WATCH_SPELLING found one, so the sample cannot stand for the column */
-    SEEN_EMPTY_STRING = 1 << 18,
+    SEEN_CAPITALS = 1 << 18,       /* TRUE */
+    SEEN_EMPTY_STRING = 1 << 19,
 };
 
 enum { FACTS_EXAMPLE_SIZE = 20 };

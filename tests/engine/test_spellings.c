@@ -91,6 +91,12 @@ TEST(declared_kinds_outlast_a_change_of_format_or_rows)
                   "{\"zip\":\"90210\",\"price\":7.00}\n");
 }
 
+TEST(a_column_of_json_lines_has_one_type)
+{
+    expect_quiet_output("printf 'a,b\\nTRUE,true\\nfalse,false\\n' | rowstack - --format jsonl",
+                        "{\"a\":\"TRUE\",\"b\":true}\n{\"a\":\"false\",\"b\":false}\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -100,6 +106,7 @@ int main(void)
         SCRATCH_TEST(the_last_row_can_bring_the_proof),
         SCRATCH_TEST(the_last_row_can_bring_the_contradiction),
         SCRATCH_TEST(declared_kinds_outlast_a_change_of_format_or_rows),
+        SCRATCH_TEST(a_column_of_json_lines_has_one_type),
         SCRATCH_TEST(a_type_always_standardises_and_checks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

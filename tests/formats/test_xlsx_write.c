@@ -57,6 +57,15 @@ TEST(a_null_between_the_rows_of_one_column_stays)
     expect_output("rowstack a.csv -o o.xlsx && diff <(rowstack a.csv) <(rowstack o.xlsx)", "");
 }
 
+TEST(old_cells_of_text_stay_text)
+{
+    expect_output("printf 'v\\n12\\n' | rowstack - --type v=text -o o.xlsx && printf 'v\\n13\\n' | rowstack - -o "
+                  "o.xlsx --mode append",
+                  "");
+    g_autofree char *xml = sheet_xml("o.xlsx");
+    expect_contains(xml, "<t>12</t>");
+}
+
 TEST(past_excels_limits_nothing_is_written)
 {
     expect_output("printf 'v\\n%32767s\\n' x | rowstack - -o fits.xlsx && rowstack fits.xlsx | wc -c", "32770\n");
@@ -100,11 +109,9 @@ TEST(what_a_rewrite_would_lose_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(only_what_excel_holds_exactly_is_a_number),
-        SCRATCH_TEST(any_text_comes_back),
-        SCRATCH_TEST(a_null_between_the_rows_of_one_column_stays),
-        SCRATCH_TEST(past_excels_limits_nothing_is_written),
-        SCRATCH_TEST(a_full_disk_is_noticed),
+        SCRATCH_TEST(only_what_excel_holds_exactly_is_a_number),   SCRATCH_TEST(any_text_comes_back),
+        SCRATCH_TEST(a_null_between_the_rows_of_one_column_stays), SCRATCH_TEST(old_cells_of_text_stay_text),
+        SCRATCH_TEST(past_excels_limits_nothing_is_written),       SCRATCH_TEST(a_full_disk_is_noticed),
         SCRATCH_TEST(what_a_rewrite_would_lose_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

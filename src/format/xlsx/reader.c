@@ -95,6 +95,17 @@ static void add_head_rows(GArray *rows, const SheetCells *cells, const Batch *st
     }
 }
 
+/* For each column, the last row so far with a cell of text. */
+static void note_text_rows(GArray *text_rows, const SheetCells *cells)
+{
+    for (size_t i = 0; i < cells->count; i++) {
+        const SheetCell *cell = &cells->cells[i];
+        g_array_set_size(text_rows, MAX(text_rows->len, cell->column + 1));
+        if (cell->is_text)
+            g_array_index(text_rows, uint32_t, cell->column) = cell->row;
+    }
+}
+
 /* Pads the rows to one width, as they would be in the sheet saved as CSV, and returns it. */
 static uint32_t square_off(GArray *rows)
 {
@@ -108,7 +119,7 @@ static uint32_t square_off(GArray *rows)
 }
 
 static bool read_head(const SheetSource *source, SheetBlocks *blocks, uint32_t header_row, GArray *rows,
-                      Problems *problems)
+                      GArray *text_rows, Problems *problems)
 {
     g_autoptr(Batch) store = batch_new();
     for (ReadStatus status = READ_BATCH; status == READ_BATCH && rows->len < HEAD_ROWS;) {
@@ -119,6 +130,7 @@ static bool read_head(const SheetSource *source, SheetBlocks *blocks, uint32_t h
             return false;
         if (cells.last_row >= header_row || blocks->ended)
             add_head_rows(rows, &cells, store);
+        note_text_rows(text_rows, &cells);
     }
     return true;
 }
@@ -127,8 +139,10 @@ static bool find_shape(const SheetSource *source, const Recipe *settings, Shape 
 {
     g_auto(SheetBlocks) blocks = {0};
     g_autoptr(GArray) rows = head_rows_new();
-    if (source->sheet && !(sheet_blocks_open(&blocks, source->workbook, source->sheet, source->shown, problems) &&
-                           read_head(source, &blocks, recipe_count(settings, OPT_HEADER_ROW), rows, problems)))
+    g_autoptr(GArray) text_rows = g_array_new(false, true, sizeof(uint32_t));
+    if (source->sheet &&
+        !(sheet_blocks_open(&blocks, source->workbook, source->sheet, source->shown, problems) &&
+          read_head(source, &blocks, recipe_count(settings, OPT_HEADER_ROW), rows, text_rows, problems)))
         return false;
     uint32_t width = square_off(rows);
     Header header = {0};
@@ -142,6 +156,9 @@ static bool find_shape(const SheetSource *source, const Recipe *settings, Shape 
         g_ptr_array_add(header.names, g_strdup(""));
     shape->names = header.names;
     shape->header_line = header.line;
+    shape->stored_as_text = g_new0(bool, header.names->len);
+    for (size_t column = 0; column < MIN(header.names->len, text_rows->len); column++)
+        shape->stored_as_text[column] = g_array_index(text_rows, uint32_t, column) > header.line;
     return true;
 }
 

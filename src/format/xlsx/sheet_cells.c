@@ -140,7 +140,7 @@ static void close_cell(RowsXml *self)
         cell_text_unescape(text, 0);
     *buffer_reserve(text, 1) = '\0';
 
-    SheetCell cell = {self->row, self->column - 1};
+    SheetCell cell = {self->row, self->column - 1, .is_text = self->is_inline || self->stored == STORED_SHARED};
     const size_t start = self->store->text.size;
     if (!convert(self, buffer_slice(text), &cell)) {
         g_autofree char *excerpt = text_excerpt(buffer_slice(text));

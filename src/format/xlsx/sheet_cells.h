@@ -8,6 +8,7 @@ typedef struct {
     uint32_t column; /* from 0 */
     uint32_t string; /* its shared string, counted from 1; or 0 */
     Cell cell;
+    bool is_text; /* as it is stored, whatever it looks like */
 } SheetCell;
 
 /* In the order of rows, then columns. All zero is empty. */
