@@ -58,7 +58,7 @@ TEST(numbers_and_booleans_are_bare_only_where_that_keeps_the_text)
 {
     put_file("a.csv", "n,zip,ok,mixed,\"q\"\"\"\n1.10,00501,true,1,\"a\n\x01\\\"\n\"\",90210,FALSE,x,\"\"\n-2e5,,,,\n");
     expect_quiet_output("rowstack a.csv --format jsonl",
-                        "{\"n\":1.10,\"zip\":\"00501\",\"ok\":true,\"mixed\":\"1\",\"q\\\"\":\"a\\n\\u0001\\\\\"}\n"
+                        "{\"n\":1.10,\"zip\":\"00501\",\"ok\":\"true\",\"mixed\":\"1\",\"q\\\"\":\"a\\n\\u0001\\\\\"}\n"
                         "{\"n\":null,\"zip\":\"90210\",\"ok\":\"FALSE\",\"mixed\":\"x\",\"q\\\"\":\"\"}\n"
                         "{\"n\":-2e5,\"zip\":null,\"ok\":null,\"mixed\":null,\"q\\\"\":null}\n");
     put_file("b.csv", "k;n\na;1.234\nb;2,5\n");
