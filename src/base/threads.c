@@ -48,13 +48,15 @@ static bool spin_for(const Turnstile *turnstile, uint64_t ticket)
 
 void turnstile_enter(Turnstile *turnstile, uint64_t ticket)
 {
-    if (turnstile->serving == ticket || spin_for(turnstile, ticket))
+    if (turnstile->serving == ticket || (!turnstile->is_slow && spin_for(turnstile, ticket)))
         return;
+    const int64_t start = g_get_monotonic_time();
     g_mutex_lock(&turnstile->lock);
     turnstile->sleepers++;
     while (turnstile->serving != ticket)
         g_cond_wait(&turnstile->moved, &turnstile->lock);
     turnstile->sleepers--;
+    turnstile->is_slow = g_get_monotonic_time() - start > 2 * SPIN_MICROSECONDS;
     g_mutex_unlock(&turnstile->lock);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     char gap[64]; /* so that waiting threads do not pull at the cache line of what lies around it */
     _Atomic uint64_t serving;
     atomic_uint sleepers;
+    atomic_bool is_slow; /* the last wait was too long to be worth spinning through */
     GMutex lock;
     GCond moved;
     char gap_after[64];
