@@ -195,19 +195,13 @@ static bool folder_holds(const Location *folder, const Location *input)
            stamp_same_file(disk_stamp(parent), disk_stamp(folder->path));
 }
 
-static const char *without_default_schema(const char *table)
-{
-    return g_str_has_prefix(table, "public.") ? table + strlen("public.") : table;
-}
-
 bool destination_holds(const Destination *destination, const Location *input)
 {
     const Location *location = destination->location;
     if (destination->is_folder)
         return folder_holds(location, input);
     if (path_is_url(location->path))
-        return g_str_equal(location->path, input->path) && input->table &&
-               g_ascii_strcasecmp(without_default_schema(location->table), without_default_schema(input->table)) == 0;
+        return g_str_equal(location->path, input->path) && g_strcmp0(location->table, input->table) == 0;
     return stamp_same_file(location->stamp, input->stamp) &&
            (!location->table || !input->table || g_ascii_strcasecmp(location->table, input->table) == 0);
 }

@@ -21,5 +21,6 @@ Destination *destination_ref(Destination *destination);
 void destination_unref(Destination *destination);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Destination, destination_unref)
 
-/* Whether reading `input` would read what this is about to write: the same file, table or one of its parts. */
+/* Whether reading `input` would read what this is about to write: the same file, table or one of its parts.
+ * It asks no server, so a PostgreSQL table under another spelling is found out only as the writing begins. */
 bool destination_holds(const Destination *destination, const Location *input);

@@ -2,6 +2,8 @@
 
 #include "base/io.h"
 #include "base/text.h"
+#include "format/postgres/catalog.h"
+#include "format/view/view.h"
 #include "target/table_sql.h"
 
 #include <errno.h>
@@ -209,6 +211,28 @@ static bool may_read_itself(const Plan *plan, const Location *target)
     return false;
 }
 
+/* Only the server can tell that URLs which are spelt differently lead to one table. */
+static bool check_not_an_input(const Plan *plan, const Destination *destination, Problems *problems)
+{
+    if (!destination->exists || destination->location->format != &postgres_format)
+        return true;
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    for (size_t i = 0; i < plan->input_count; i++)
+        view_list_sources(survey_input(plan->survey, i), sources);
+    for (size_t i = 0; i < sources->len; i++) {
+        const Location *source = sources->pdata[i];
+        bool is_same = false;
+        if (source->format == &postgres_format &&
+            !postgres_same_table(source, destination->location, &is_same, problems))
+            return false;
+        if (is_same)
+            return destination_refuse(destination, problems,
+                                      "leave that out with --exclude, and add to the table with --mode append",
+                                      "it is the same table as the input %s", source->shown);
+    }
+    return true;
+}
+
 static FILE *open_backlog(void)
 {
     const int fd = io_nameless_file();
@@ -224,7 +248,7 @@ Writer *table_writer_new(Target *target, const Plan *plan, Database *database, P
         destination_refuse(destination, problems, NULL, "a table needs a column, and the inputs have none");
         return NULL;
     }
-    GArray *columns = choose_columns(target, plan, problems);
+    GArray *columns = check_not_an_input(plan, destination, problems) ? choose_columns(target, plan, problems) : NULL;
     if (!columns)
         return NULL;
     TableWriter *table = g_new(TableWriter, 1);

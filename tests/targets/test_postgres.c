@@ -115,6 +115,20 @@ TEST(names_may_have_schemas_and_any_character)
     expect_sql("select * from shop.sales; drop schema shop cascade", "K7\n");
 }
 
+TEST(a_table_is_its_own_input_under_any_spelling)
+{
+    postgres_require();
+    expect_sql("create table t(sku text); insert into t values('K7'); create schema old;"
+               "create table old.t as select 'M2' as sku; create table \"T\" as select 'P5' as sku",
+               "");
+    put_file("v.yaml", "inputs: ['postgres:///test::public.t']\n");
+    expect_refusal("rowstack postgres://test@/test::public.t -o " TABLE " --mode append", "--exclude");
+    expect_refusal("rowstack check \"postgresql:///test?host=$PGHOST::t\" -f -o " TABLE " >&2", "same table");
+    expect_refusal("rowstack v.yaml -o " TABLE " --mode append", "same table");
+    expect_output("rowstack postgresql:///test::old.t postgresql:///test::T -o " TABLE " --mode append", "");
+    expect_sql("select * from t; drop schema old cascade", "K7\nM2\nP5\n");
+}
+
 TEST(a_password_is_never_shown)
 {
     postgres_require();
@@ -164,6 +178,7 @@ int main(void)
         SCRATCH_TEST(what_the_server_cannot_take_is_refused),
         SCRATCH_TEST(truncate_keeps_views_and_replace_does_not_drop_them),
         SCRATCH_TEST(names_may_have_schemas_and_any_character),
+        SCRATCH_TEST(a_table_is_its_own_input_under_any_spelling),
         SCRATCH_TEST(a_password_is_never_shown),
         SCRATCH_TEST(a_connection_dropped_in_the_commit_is_an_error),
         SCRATCH_TEST(a_connection_dropped_while_reading_is_an_error),

@@ -51,6 +51,40 @@ char *postgres_find_table(const Postgres *postgres, bool *exists, Problems *prob
     return strchr(table, '.') || !*schema ? g_steal_pointer(&typed) : g_strconcat(schema, ".", typed, NULL);
 }
 
+/* What no other table of any server shares; empty if there is no such table. */
+static char *identify(const Location *location, Problems *problems)
+{
+    g_auto(Postgres) postgres = {0};
+    bool exists = false;
+    g_autofree char *table =
+        postgres_open(&postgres, location, NULL, problems) ? postgres_find_table(&postgres, &exists, problems) : NULL;
+    if (!table)
+        return NULL;
+    g_autofree char *name = sql_literal(SQL_POSTGRES, table);
+    g_autoptr(PGresult) result = postgres_query(&postgres, problems,
+                                                "SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' ||"
+                                                " current_database() || ' ' || to_regclass(%s)::oid",
+                                                name);
+    return result ? g_strdup(pq.getvalue(result, 0, 0)) : NULL;
+}
+
+static const char *without_schema(const char *table)
+{
+    const char *dot = strchr(table, '.');
+    return dot ? dot + 1 : table;
+}
+
+bool postgres_same_table(const Location *a, const Location *b, bool *is_same, Problems *problems)
+{
+    *is_same = false;
+    if (g_ascii_strcasecmp(without_schema(a->table), without_schema(b->table)) != 0)
+        return true;
+    g_autofree char *one = identify(a, problems);
+    g_autofree char *other = one ? identify(b, problems) : NULL;
+    *is_same = other && *other && g_str_equal(one, other);
+    return other != NULL;
+}
+
 GArray *postgres_describe(const Postgres *postgres, const char *table, Problems *problems)
 {
     g_autofree char *name = sql_literal(SQL_POSTGRES, table);

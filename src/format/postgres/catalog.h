@@ -9,5 +9,7 @@ char *postgres_find_table(const Postgres *postgres, bool *exists, Problems *prob
 /* The columns of such a table. */
 GArray *postgres_describe(const Postgres *postgres, const char *table, Problems *problems);
 GPtrArray *postgres_list(const Location *location, bool with_views, Problems *problems);
+/* Whether two locations are one table, however their URLs and names are spelt. It connects only if the names agree. */
+bool postgres_same_table(const Location *a, const Location *b, bool *is_same, Problems *problems);
 /* Refuses a name that the server would cut short. */
 bool postgres_check_name(const Location *location, const char *name, Problems *problems);
