@@ -76,6 +76,11 @@ static bool is_bare_word(const yaml_node_t *node, const char *word)
     return is_word(node, word) && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 }
 
+static bool is_null(const yaml_node_t *node)
+{
+    return is_bare_word(node, "null") || is_bare_word(node, "~");
+}
+
 static const yaml_node_t *find_value(Loader *loader, const yaml_node_t *mapping, const char *key)
 {
     for (yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++)
@@ -118,6 +123,9 @@ static bool read_scalar(Loader *loader, Setting setting, const yaml_node_t *node
     if (is_bare_word(node, ""))
         return refuse(loader, node, "%s has no value; put one that starts with # in quotes", option->name);
     setting.line = line_of(node);
+    // Under "null", and in a list of names, the word is likelier to be meant as text.
+    if (is_null(node) && setting.option != OPT_NULL && !in_list)
+        return setting.option != OPT_FILL_MISSING || recipe_add_argument(loader->recipe, setting, "", loader->problems);
     if (option->takes == TAKES_NOTHING)
         return read_flag(loader, setting, node, text);
     g_autofree char *name = in_list && option->takes == TAKES_NAMES ? name_as_typed(text) : NULL;
@@ -129,7 +137,7 @@ static bool read_pair(Loader *loader, Setting setting, const char *key, const ya
     g_autofree char *value = text_of(loader, node, key);
     if (!value)
         return false;
-    if (setting.option == OPT_FILL && (is_bare_word(node, "null") || is_bare_word(node, "~")))
+    if (setting.option == OPT_FILL && is_null(node))
         *value = '\0';
     g_autofree char *name = name_as_typed(key);
     g_autofree char *argument = g_strconcat(name, "=", value, NULL);

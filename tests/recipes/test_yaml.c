@@ -50,6 +50,8 @@ TEST(reads_what_people_write)
     expect_means("drop: ['#3', '\\#4']\nmap: [a=b, {c: d}]", "rowstack --map a=b --map c=d --drop '#3,\\#4'");
     expect_means("null: [NULL, ~]\nfill: {a: 007, b: no, c: ~, d: 'null', e: }",
                  "rowstack --null NULL --null '~' --fill a=007 --fill b=no --fill c= --fill d=null --fill e=");
+    expect_means("output: null\nsource: ~\ndrop: null\nnull: null\nlabel: 'null'", "rowstack --label null --null null");
+    expect_means("fill-missing: null", "rowstack --fill-missing ''");
     expect_means("for: [{match: a, fill: &f {x: 1}}, {match: b, fill: *f}]",
                  "rowstack --for a --fill x=1 --for b --fill x=1");
 }
