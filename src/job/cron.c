@@ -197,5 +197,11 @@ char *schedule_expression(const char *every, const char *at, const char *cron, P
                       "--every takes hourly, daily, weekly, monthly, or an even part of an hour or day such as 15m or "
                       "6h, not \"%s\"",
                       every);
-    return at ? refuse(problems, "--at goes with --every daily, weekly or monthly") : g_steal_pointer(&expression);
+    if (!at)
+        return g_steal_pointer(&expression);
+    guint64 minute = 0;
+    if (g_str_equal(expression, "0 * * * *") && g_str_has_prefix(at, "00:") && strlen(at) == strlen("00:30") &&
+        parse_value(at + strlen("00:"), &fields[MINUTE], &minute))
+        return g_strdup_printf("%u * * * *", (unsigned)minute);
+    return refuse(problems, "--at goes with --every daily, weekly or monthly, or as in 00:30 with hourly");
 }

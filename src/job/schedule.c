@@ -1,6 +1,7 @@
 #include "job/schedule.h"
 
 #include "base/install.h"
+#include "format/format.h"
 #include "job/crontab.h"
 #include "job/job.h"
 #include "job/order.h"
@@ -122,17 +123,38 @@ static void add_word(GString *command, const char *before, const char *word)
     g_string_append_printf(command, " %s%s", before, quoted);
 }
 
-/* cron sets next to nothing, and the run must find the same history, and Spark. */
-static void add_variables(GString *command, const Recipe *recipe)
+static void add_each_variable(GString *command, const char *const *variables)
 {
-    const bool uses_spark = recipe_choice(recipe, OPT_ENGINE) == ENGINE_SPARK;
-    const char *const variables[] = {"XDG_STATE_HOME", uses_spark ? "PATH" : NULL, "JAVA_HOME", "SPARK_HOME", NULL};
     for (const char *const *variable = variables; *variable; variable++) {
         g_autofree char *assignment = g_strconcat(*variable, "=", NULL);
         const char *value = g_getenv(*variable);
         if (value && *value)
             add_word(command, assignment, value);
     }
+}
+
+/* A view may hold a URL of its own. */
+static bool may_use_postgres(const Recipe *recipe)
+{
+    RECIPE_EACH(input, recipe, OPT_INPUTS) {
+        Compression compression = COMPRESSION_NONE;
+        if (path_is_url(input->value) || format_of_path(input->value, &compression) == &view_format)
+            return true;
+    }
+    return path_is_url(recipe_text(recipe, OPT_OUTPUT));
+}
+
+/* cron sets next to nothing, and the run must find the same history, server and Spark. None of these is a secret. */
+static void add_variables(GString *command, const Recipe *recipe)
+{
+    static const char *const postgres[] = {"PGHOST",        "PGHOSTADDR", "PGPORT",    "PGDATABASE",    "PGUSER",
+                                           "PGSERVICE",     "PGSERVICEFILE", "PGPASSFILE", "PGOPTIONS", "PGTZ",
+                                           "PGSSLMODE",     "PGSSLROOTCERT", "PGSSLCERT", "PGSSLKEY", NULL};
+    add_each_variable(command, (const char *const[]){"XDG_STATE_HOME", NULL});
+    if (may_use_postgres(recipe))
+        add_each_variable(command, postgres);
+    if (recipe_choice(recipe, OPT_ENGINE) == ENGINE_SPARK)
+        add_each_variable(command, (const char *const[]){"PATH", "JAVA_HOME", "SPARK_HOME", NULL});
 }
 
 static bool has_paths(const Recipe *recipe)
@@ -209,6 +231,10 @@ static void warn_of_later_runs(const JobOrder *order, const Recipe *recipe, Prob
         problem_set_remedy(
             problems_add(problems, SEVERITY_WARNING, TOPIC_TARGET, file, 0, "every run will append all inputs again"),
             "set \"only-new: true\" to load each file once");
+    if (g_getenv("PGPASSWORD") && may_use_postgres(recipe))
+        problem_set_remedy(problems_add(problems, SEVERITY_WARNING, TOPIC_GENERAL, file, 0,
+                                        "a scheduled run will not have the password in PGPASSWORD"),
+                           "put it in ~/.pgpass");
     recipe_note_passwords(order->settings, "the crontab", problems);
     schedule_warn_if_idle(problems);
 }

@@ -23,6 +23,7 @@ TEST(makes_and_checks_expressions)
 {
     expect_expression("15m", NULL, NULL, "*/15 * * * *");
     expect_expression("hourly", NULL, NULL, "0 * * * *");
+    expect_expression("hourly", "00:20", NULL, "20 * * * *");
     expect_expression("6h", NULL, NULL, "0 */6 * * *");
     expect_expression("daily", "02:05", NULL, "5 2 * * *");
     expect_expression("weekly", NULL, NULL, "0 0 * * 1");
@@ -36,6 +37,7 @@ TEST(makes_and_checks_expressions)
         {"daily", "24:00"},
         {"daily", "2"},
         {"15m", "02:00"},
+        {"hourly", "02:00"},
         {NULL, "02:00"},
         {"daily", NULL, "* * * * *"},
         {NULL, NULL, "* * * *"},
@@ -151,6 +153,17 @@ TEST(warns_of_later_runs_and_keeps_no_password)
     expect_lacks(ran->err, "hunter2");
 }
 
+TEST(a_scheduled_run_finds_the_same_server)
+{
+    put_recipe("r.yaml");
+    const Ran *ran = expect_output("for v in ${!PG*}; do unset $v; done; export PGHOST=/db PGUSER=me PGPASSWORD=hunter2;"
+                                   "rowstack schedule r.yaml --every daily --name files &&"
+                                   "rowstack schedule r.yaml --every daily -o postgresql:///db::t &&"
+                                   "grep -o ' PG[^ ]*' ~/crontab && rowstack unschedule r",
+                                   " PGHOST=/db\n PGUSER=me\n");
+    expect_contains(ran->err, ".pgpass");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +174,7 @@ int main(void)
         JOB_TEST(refuses_what_could_not_run),
         JOB_TEST(never_overwrites_a_crontab_that_it_could_not_read),
         JOB_TEST(warns_of_later_runs_and_keeps_no_password),
+        JOB_TEST(a_scheduled_run_finds_the_same_server),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
