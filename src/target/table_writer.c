@@ -175,6 +175,19 @@ static bool take_column(const Input *old, GArray *described, const char *name, T
     return true;
 }
 
+/* To SQLite, id and ID are one name. */
+static bool check_letter_case(const Destination *destination, const GArray *columns, Problems *problems)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; destination->location->format == &sqlite_format && i < columns->len; i++) {
+        const char *name = g_array_index(columns, TableColumn, i).name;
+        if (!g_hash_table_add(names, g_ascii_strdown(name, -1)))
+            return destination_refuse(destination, problems, "rename it with --map",
+                                      "column \"%s\" differs from another only in letter case, which SQLite ignores", name);
+    }
+    return true;
+}
+
 static GArray *choose_columns(const Target *target, const Plan *plan, Problems *problems)
 {
     const Location *location = target->destination->location;
@@ -196,7 +209,7 @@ static GArray *choose_columns(const Target *target, const Plan *plan, Problems *
         }
         column->given = planned->type.kind;
     }
-    return g_steal_pointer(&columns);
+    return check_letter_case(target->destination, columns, problems) ? g_steal_pointer(&columns) : NULL;
 }
 
 /* Whether an input may come from the target's database, where reading it and writing would wait for each other. */

@@ -44,6 +44,18 @@ TEST(typed_inputs_keep_their_types)
     expect_refusal("rowstack postgresql:///test", "a, t");
 }
 
+TEST(arrays_go_back_as_they_came)
+{
+    postgres_require();
+    expect_sql("create table a as select '{{1,2},{3,null}}'::int[] as n, array['[x]', 'a\"b\\', 'null', ''] as s,"
+               " '{}'::date[] as d; create table t(like a)",
+               "");
+    expect_output("rowstack postgresql:///test::a -o " TABLE " --mode append", "");
+    expect_sql("select count(*) from a natural join t", "1\n");
+    expect_sql("update a set s = array[e'two\\nlines']", "");
+    expect_refusal("rowstack postgresql:///test::a -o " TABLE " --mode append", "cannot hold");
+}
+
 TEST(a_value_that_a_column_would_alter_is_a_bad_row)
 {
     postgres_require();
@@ -58,6 +70,7 @@ TEST(a_value_that_a_column_would_alter_is_a_bad_row)
         {"numeric(5,2)", "999.99", "1000"},
         {"numeric(5,2)", "1e-2", "1e-3"},
         {"cents", "0.25", "0.255"},
+        {"money", "$1.100", "1.105"},
         {"real", "0.1", "16777217"},
         {"double precision", "0.30000000000000004", "9007199254740993"},
         {"varchar(3)", "Zoë", "abc "},
@@ -174,6 +187,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_new_table_loses_nothing),
         SCRATCH_TEST(typed_inputs_keep_their_types),
+        SCRATCH_TEST(arrays_go_back_as_they_came),
         SCRATCH_TEST(a_value_that_a_column_would_alter_is_a_bad_row),
         SCRATCH_TEST(what_the_server_cannot_take_is_refused),
         SCRATCH_TEST(truncate_keeps_views_and_replace_does_not_drop_them),

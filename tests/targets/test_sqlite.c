@@ -149,6 +149,23 @@ TEST(a_failed_run_leaves_no_new_file)
     expect_output("ls -A", "a.csv\n");
 }
 
+TEST(a_strict_column_of_any_type_takes_codes)
+{
+    expect_sql("create table t(k any, v int) strict", "");
+    put_file("a.csv", "k,v\n007,1\n7,2\n");
+    expect_output("rowstack a.csv -o o.db::t --mode upsert --key k && rowstack o.db", "k,v\n007,1\n7,2\n");
+}
+
+TEST(columns_that_cannot_be_written_name_a_remedy)
+{
+    put_file("a.csv", "id,ID\n1,2\n");
+    expect_refusal("rowstack a.csv -o o.db::t", "--map");
+    expect_refusal("rowstack check a.csv -o o.db::t >&2", "--map");
+    expect_sql("create table t(n int, twice int as (2 * n))", "");
+    put_file("b.csv", "n,twice\n1,2\n");
+    expect_refusal("rowstack b.csv -o o.db::t --mode append", "--drop");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +181,8 @@ int main(void)
         SCRATCH_TEST(every_storage_class_is_read),
         SCRATCH_TEST(a_damaged_file_is_named_and_left_alone),
         SCRATCH_TEST(a_failed_run_leaves_no_new_file),
+        SCRATCH_TEST(a_strict_column_of_any_type_takes_codes),
+        SCRATCH_TEST(columns_that_cannot_be_written_name_a_remedy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,8 @@ static const char *remedy_for(const char *state)
         return "--mode upsert updates the rows that are there";
     if (g_strcmp0(state, "2BP01") == 0) /* dependent_objects_still_exist */
         return "--mode truncate keeps the table";
+    if (g_strcmp0(state, "428C9") == 0 || g_strcmp0(state, "42P10") == 0) /* generated_always, also as COPY says it */
+        return "leave that column out with --drop";
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { SECOND_DIGITS = 6, SHORT_DECIMAL_DIGITS = 18 };
+enum { SECOND_DIGITS = 6, MONEY_DIGITS = 2, SHORT_DECIMAL_DIGITS = 18 };
 
 #define CANNOT_HOLD "cannot hold"
 #define WOULD_ROUND "would round"
@@ -65,6 +65,8 @@ TableColumn postgres_column(const char *name, const char *type)
         column.scale = end && *end == ',' ? (int)strtol(end + 1, NULL, 10) : 0;
     } else if (column.storage >= STORE_TIME && column.storage <= STORE_INSTANT) {
         column.scale = open ? first : SECOND_DIGITS;
+    } else if (g_str_equal(type, "money")) {
+        column.scale = MONEY_DIGITS;
     }
     return column;
 }
@@ -212,14 +214,24 @@ static const char *vet_moment(const TableColumn *column, Slice text)
     return fraction > (size_t)column->scale ? WOULD_ROUND : NULL;
 }
 
+/* The digits after the first point, less the zeros at their end. */
+static size_t count_fraction(Slice text)
+{
+    const char *mark = memchr(text.data, '.', text.size);
+    if (!mark)
+        return 0;
+    Slice digits = {mark + 1, 0};
+    while (digits.data + digits.size < text.data + text.size && g_ascii_isdigit(digits.data[digits.size]))
+        digits.size++;
+    return digits_before_zeros(digits);
+}
+
 /* The server judges the rest of its spelling. */
 static const char *vet_time(const TableColumn *column, Slice text)
 {
     if (memchr(text.data, '+', text.size) || memchr(text.data, '-', text.size) || memchr(text.data, 'Z', text.size))
         return "would drop part of";
-    const char *mark = memchr(text.data, '.', text.size);
-    const size_t digits = mark ? digits_before_zeros((Slice){mark + 1, (size_t)(text.data + text.size - mark - 1)}) : 0;
-    return digits > (size_t)column->scale ? WOULD_ROUND : NULL;
+    return count_fraction(text) > (size_t)column->scale ? WOULD_ROUND : NULL;
 }
 
 static Slice without_hex_prefix(Slice text)
@@ -244,6 +256,26 @@ static const char *vet_text(const TableColumn *column, Slice text)
     return bounded && g_utf8_strlen(text.data, (gssize)text.size) > column->digits ? "is too short for" : NULL;
 }
 
+/* An array is read as JSON, such as [1,"a"], and goes back as {1,"a"}. The server's own [0:1]={1,2} ends in a brace. */
+static bool is_json_array(const TableColumn *column, Slice text)
+{
+    return column->nested && text.size > 0 && text.data[0] == '[' && text.data[text.size - 1] == ']';
+}
+
+/* The two spellings agree only on plain values, and on the escapes for a quote and a backslash. */
+static const char *vet_array(const TableColumn *column, Slice json)
+{
+    bool quoted = false;
+    for (size_t i = 0; i < json.size; i++) {
+        quoted ^= json.data[i] == '"';
+        if (!quoted && json.data[i] == '{')
+            return CANNOT_HOLD;
+        if (json.data[i] == '\\' && json.data[++i] != '"' && json.data[i] != '\\')
+            return CANNOT_HOLD;
+    }
+    return g_str_has_prefix(column->type, "json") ? CANNOT_HOLD : vet_text(column, json);
+}
+
 const char *postgres_vet(const TableColumn *column, Slice value)
 {
     static const char *const booleans[] = {"true", "false", "t", "f", "1", "0", "yes", "no", "y", "n", NULL};
@@ -263,7 +295,9 @@ const char *postgres_vet(const TableColumn *column, Slice value)
     case STORE_TIME:
         return vet_time(column, value);
     default:
-        return vet_text(column, value);
+        if (is_json_array(column, value))
+            return vet_array(column, value);
+        return column->scale > 0 && count_fraction(value) > (size_t)column->scale ? WOULD_ROUND : vet_text(column, value);
     }
 }
 
@@ -282,6 +316,19 @@ static char *put_escaped(char *at, Slice text)
     return at;
 }
 
+static char *put_array(char *at, Slice json)
+{
+    bool quoted = false;
+    for (size_t i = 0; i < json.size; i++) {
+        const char byte = json.data[i];
+        const size_t size = byte == '\\' ? 2 : 1;
+        quoted ^= byte == '"';
+        at = put_escaped(at, !quoted && byte == '[' ? slice_of("{") : !quoted && byte == ']' ? slice_of("}") : (Slice){json.data + i, size});
+        i += size - 1;
+    }
+    return at;
+}
+
 static void encode_value(const TableColumn *column, const Batch *batch, Cell cell, Buffer *out)
 {
     Slice text = batch_text(batch, cell);
@@ -290,6 +337,8 @@ static void encode_value(const TableColumn *column, const Batch *batch, Cell cel
         at = stpcpy(at, "\\N");
     } else if (column->storage == STORE_BYTES) {
         at = put_escaped(stpcpy(at, "\\\\x"), without_hex_prefix(text));
+    } else if (is_json_array(column, text)) {
+        at = put_array(at, text);
     } else {
         /* An integer column refuses 4.0, which is how some programs write 4. */
         const char *mark = column->storage == STORE_INTEGER ? memchr(text.data, '.', text.size) : NULL;

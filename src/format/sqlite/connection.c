@@ -55,6 +55,8 @@ bool sqlite_fail(const Sqlite *sqlite, Problems *problems)
         problems_add(problems, SEVERITY_ERROR, TOPIC_GENERAL, shown, 0, "%s", sqlite3_errmsg(sqlite->handle));
     if (code == SQLITE_BUSY)
         problem_set_remedy(problem, "try again when the other run or program has finished");
+    else if (strstr(problem->cause, "generated column"))
+        problem_set_remedy(problem, "leave it out with --drop");
     return false;
 }
 
@@ -87,8 +89,9 @@ static char *copy_text(sqlite3_stmt *statement, int column)
 
 GArray *sqlite_describe(const Sqlite *sqlite, Problems *problems)
 {
-    /* An empty INTEGER PRIMARY KEY gets the next number. */
-    const char *sql = "SELECT name, type, \"notnull\" AND NOT (pk AND upper(type) = 'INTEGER')"
+    /* ANY is a strict table's way to give no type. An empty INTEGER PRIMARY KEY gets the next number. */
+    const char *sql = "SELECT name, iif(upper(type) = 'ANY' AND (SELECT strict FROM pragma_table_list(?1)), '', type),"
+                      " \"notnull\" AND NOT (pk AND upper(type) = 'INTEGER')"
                       " FROM pragma_table_xinfo(?1, 'main') WHERE hidden != 1";
     g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, sql, sqlite->location->table, problems);
     if (!statement)
