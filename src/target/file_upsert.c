@@ -19,6 +19,7 @@ typedef struct {
     Target *target;
     const Plan *plan;
     Writer *inner;
+    Kind *key_kinds;    /* as which each key column compares */
     GPtrArray *changes; /* of owned Change, in the order of their first rows */
     GHashTable *by_key; /* a set of the same */
     GStringChunk *records;
@@ -40,9 +41,9 @@ static gboolean change_equal(gconstpointer a, gconstpointer b)
 static bool append_number_key(Slice text, Kind kind, Buffer *key)
 {
     Number number;
-    if (!number_parse(text, MARK_POINT, &number))
+    if (!number_parse(text, MARK_POINT, &number) || number.is_code)
         return false;
-    if (kind == KIND_FLOAT) {
+    if (kind == KIND_FLOAT && number_fits_double(&number)) {
         g_autofree char *digits = g_strndup(text.data, text.size);
         const double value = g_ascii_strtod(digits, NULL);
         APPEND_VALUE(key, value);
@@ -87,13 +88,12 @@ static bool append_typed_key(Slice text, Kind kind, Buffer *key)
 static XXH128_hash_t hash_key(Upsert *upsert, const Rows *rows, uint32_t row)
 {
     const Plan *plan = upsert->plan;
-    const bool typed = upsert->target->request.location->format->typing != TYPING_NONE;
     Buffer *key = &upsert->scratch;
     key->size = 0;
     for (size_t i = 0; i < plan->keys->len; i++) {
         const size_t column = g_array_index(plan->keys, size_t, i);
         const Slice text = rows_text(rows, row, column);
-        if (!typed || !append_typed_key(text, plan->columns[column].type.kind, key))
+        if (!append_typed_key(text, upsert->key_kinds[i], key))
             buffer_append(key, text);
         const size_t boundary = key->size;
         APPEND_VALUE(key, boundary);
@@ -221,11 +221,26 @@ static void upsert_free(Writer *writer)
 {
     Upsert *upsert = (Upsert *)writer;
     writer_free(upsert->inner);
+    g_free(upsert->key_kinds);
     g_hash_table_unref(upsert->by_key);
     g_ptr_array_unref(upsert->changes);
     g_string_chunk_free(upsert->records);
     buffer_release(&upsert->scratch);
     g_free(upsert);
+}
+
+/* A column that this run widens to text still holds its old keys as their type spelt them: 2 as 2.0. */
+static Kind key_kind(const Target *target, const Plan *plan, const PlanColumn *column)
+{
+    if (target->request.location->format->typing == TYPING_NONE)
+        return KIND_TEXT;
+    const Input *old = target_kept(target, plan);
+    guint place = 0;
+    if (column->type.kind < KIND_CODE || column->typed || !old ||
+        !g_ptr_array_find_with_equal_func(old->names, column->name, g_str_equal, &place))
+        return column->type.kind;
+    const Kind was = input_declared(old, place).kind;
+    return was == KIND_INTEGER ? KIND_TEXT : was;
 }
 
 Writer *file_upsert_new(Target *target, const Plan *plan, Writer *inner)
@@ -239,9 +254,12 @@ Writer *file_upsert_new(Target *target, const Plan *plan, Writer *inner)
         .target = target,
         .plan = plan,
         .inner = inner,
+        .key_kinds = g_new(Kind, plan->keys->len),
         .changes = g_ptr_array_new_with_free_func(g_free),
         .by_key = g_hash_table_new(change_hash, change_equal),
         .records = g_string_chunk_new(1 << 20),
     };
+    for (size_t i = 0; i < plan->keys->len; i++)
+        upsert->key_kinds[i] = key_kind(target, plan, &plan->columns[g_array_index(plan->keys, size_t, i)]);
     return &upsert->base;
 }

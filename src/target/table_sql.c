@@ -134,6 +134,22 @@ bool table_load_begin(TableChange *change, const bool *included, Problems *probl
     return change->database->ops->load_begin(change->database, into, width, problems);
 }
 
+/* When a row of the table, t, has the key of one of the stage, s. A SQLite column of no type may hold 1 or '1', which
+ * are not equal there, though both are read as 1. */
+static char *match_keys(const TableChange *change, const bool *is_key)
+{
+    const size_t width = change->plan->width;
+    g_autofree bool *is_typed = g_new(bool, width), *is_loose = g_new(bool, width);
+    for (size_t i = 0; i < width; i++) {
+        is_loose[i] = is_key[i] && change->columns[i].storage == STORE_ANY;
+        is_typed[i] = is_key[i] && !is_loose[i];
+    }
+    g_autofree char *typed = list_columns(change, is_typed, "t.% = s.#", " AND ");
+    g_autofree char *loose =
+        list_columns(change, is_loose, "t.% IN (s.#, s.# || '', iif((s.# + 0) || '' = s.#, s.# + 0, NULL))", " AND ");
+    return g_strconcat(typed, *typed && *loose ? " AND " : "", loose, NULL);
+}
+
 static bool merge_stage(TableChange *change, const bool *included, Problems *problems)
 {
     const char *table = change->database->table;
@@ -142,7 +158,7 @@ static bool merge_stage(TableChange *change, const bool *included, Problems *pro
     for (size_t i = 0; i < change->plan->width; i++)
         is_set[i] = included[i] && !is_key[i];
     g_autofree char *keys = list_columns(change, is_key, "#", ", ");
-    g_autofree char *same_key = list_columns(change, is_key, "t.% = s.#", " AND ");
+    g_autofree char *same_key = match_keys(change, is_key);
     g_autofree char *no_match = list_columns(change, is_key, "t.% IS NULL", " AND ");
     g_autofree char *settings = list_columns(change, is_set, "% = s.#", ", ");
     g_autofree char *names = list_columns(change, included, "%", ", ");

@@ -163,6 +163,15 @@ TEST(typed_keys_compare_by_value)
                   "v\nnew\nold\n");
 }
 
+TEST(keys_still_match_as_their_column_widens_to_text)
+{
+    put_file("old.csv", "k,v\n2e0,old\n");
+    put_file("new.csv", "k,v\n2,new\n02,code\nx,text\n89014103211118510721,long\n89014103211118510722,longer\n");
+    expect_output("rowstack old.csv -o o.parquet && rowstack new.csv -o o.parquet --mode upsert --key k &&"
+                  "rowstack o.parquet --select v",
+                  "v\nnew\ncode\ntext\nlong\nlonger\n");
+}
+
 TEST(only_the_named_sheet_may_go)
 {
     expect_output("rowstack a.csv -o o.xlsx::Stock && rowstack b.csv -o o.xlsx --mode append && rowstack o.xlsx::Stock",
@@ -272,6 +281,7 @@ int main(void)
         FILE_TEST(a_rewrite_refuses_to_change_json_types),
         FILE_TEST(a_rewrite_refuses_to_lose_a_bad_row),
         FILE_TEST(typed_keys_compare_by_value),
+        FILE_TEST(keys_still_match_as_their_column_widens_to_text),
         FILE_TEST(only_the_named_sheet_may_go),
         FILE_TEST(a_change_by_another_program_is_not_overwritten),
         FILE_TEST(a_folder_gains_parts_like_its_last),

@@ -149,6 +149,16 @@ TEST(a_failed_run_leaves_no_new_file)
     expect_output("ls -A", "a.csv\n");
 }
 
+TEST(a_key_of_no_type_matches_as_it_is_read)
+{
+    expect_sql("create table t(k, n int, v); insert into t values('1', 1, 'a'), (2, 1, 'b'), ('03', 1, 'c')", "");
+    put_file("numbers.csv", "k,n,v\n1,1,d\n3,1,e\n");
+    put_file("texts.csv", "k,n,v\n2,1,f\n02,1,g\n2x,1,h\n");
+    expect_output("for f in numbers texts; do rowstack $f.csv -o o.db::t --mode upsert --key k,n || exit; done;"
+                  "rowstack o.db --drop n",
+                  "k,v\n1,d\n2,f\n03,c\n3,e\n02,g\n2x,h\n");
+}
+
 TEST(a_strict_column_of_any_type_takes_codes)
 {
     expect_sql("create table t(k any, v int) strict", "");
@@ -181,6 +191,7 @@ int main(void)
         SCRATCH_TEST(every_storage_class_is_read),
         SCRATCH_TEST(a_damaged_file_is_named_and_left_alone),
         SCRATCH_TEST(a_failed_run_leaves_no_new_file),
+        SCRATCH_TEST(a_key_of_no_type_matches_as_it_is_read),
         SCRATCH_TEST(a_strict_column_of_any_type_takes_codes),
         SCRATCH_TEST(columns_that_cannot_be_written_name_a_remedy),
     };
