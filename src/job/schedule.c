@@ -147,9 +147,9 @@ static bool may_use_postgres(const Recipe *recipe)
 /* cron sets next to nothing, and the run must find the same history, server and Spark. None of these is a secret. */
 static void add_variables(GString *command, const Recipe *recipe)
 {
-    static const char *const postgres[] = {"PGHOST",        "PGHOSTADDR", "PGPORT",    "PGDATABASE",    "PGUSER",
-                                           "PGSERVICE",     "PGSERVICEFILE", "PGPASSFILE", "PGOPTIONS", "PGTZ",
-                                           "PGSSLMODE",     "PGSSLROOTCERT", "PGSSLCERT", "PGSSLKEY", NULL};
+    static const char *const postgres[] = {"PGHOST",    "PGHOSTADDR",    "PGPORT",     "PGDATABASE", "PGUSER",
+                                           "PGSERVICE", "PGSERVICEFILE", "PGPASSFILE", "PGOPTIONS",  "PGTZ",
+                                           "PGSSLMODE", "PGSSLROOTCERT", "PGSSLCERT",  "PGSSLKEY",   NULL};
     add_each_variable(command, (const char *const[]){"XDG_STATE_HOME", NULL});
     if (may_use_postgres(recipe))
         add_each_variable(command, postgres);

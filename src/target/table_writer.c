@@ -183,7 +183,8 @@ static bool check_letter_case(const Destination *destination, const GArray *colu
         const char *name = g_array_index(columns, TableColumn, i).name;
         if (!g_hash_table_add(names, g_ascii_strdown(name, -1)))
             return destination_refuse(destination, problems, "rename it with --map",
-                                      "column \"%s\" differs from another only in letter case, which SQLite ignores", name);
+                                      "column \"%s\" differs from another only in letter case, which SQLite ignores",
+                                      name);
     }
     return true;
 }

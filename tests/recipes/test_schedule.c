@@ -156,11 +156,12 @@ TEST(warns_of_later_runs_and_keeps_no_password)
 TEST(a_scheduled_run_finds_the_same_server)
 {
     put_recipe("r.yaml");
-    const Ran *ran = expect_output("for v in ${!PG*}; do unset $v; done; export PGHOST=/db PGUSER=me PGPASSWORD=hunter2;"
-                                   "rowstack schedule r.yaml --every daily --name files &&"
-                                   "rowstack schedule r.yaml --every daily -o postgresql:///db::t &&"
-                                   "grep -o ' PG[^ ]*' ~/crontab && rowstack unschedule r",
-                                   " PGHOST=/db\n PGUSER=me\n");
+    const Ran *ran =
+        expect_output("for v in ${!PG*}; do unset $v; done; export PGHOST=/db PGUSER=me PGPASSWORD=hunter2;"
+                      "rowstack schedule r.yaml --every daily --name files &&"
+                      "rowstack schedule r.yaml --every daily -o postgresql:///db::t &&"
+                      "grep -o ' PG[^ ]*' ~/crontab && rowstack unschedule r",
+                      " PGHOST=/db\n PGUSER=me\n");
     expect_contains(ran->err, ".pgpass");
 }
 

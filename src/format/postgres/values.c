@@ -297,7 +297,8 @@ const char *postgres_vet(const TableColumn *column, Slice value)
     default:
         if (is_json_array(column, value))
             return vet_array(column, value);
-        return column->scale > 0 && count_fraction(value) > (size_t)column->scale ? WOULD_ROUND : vet_text(column, value);
+        return column->scale > 0 && count_fraction(value) > (size_t)column->scale ? WOULD_ROUND
+                                                                                  : vet_text(column, value);
     }
 }
 
@@ -323,7 +324,9 @@ static char *put_array(char *at, Slice json)
         const char byte = json.data[i];
         const size_t size = byte == '\\' ? 2 : 1;
         quoted ^= byte == '"';
-        at = put_escaped(at, !quoted && byte == '[' ? slice_of("{") : !quoted && byte == ']' ? slice_of("}") : (Slice){json.data + i, size});
+        at = put_escaped(at, !quoted && byte == '['   ? slice_of("{")
+                             : !quoted && byte == ']' ? slice_of("}")
+                                                      : (Slice){json.data + i, size});
         i += size - 1;
     }
     return at;
