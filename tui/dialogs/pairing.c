@@ -1,8 +1,17 @@
 /* By position is a claim that the data cannot prove, so each header's pairing is shown and waits for a yes. */
 #include "plan/pairing.h"
+#include "base/text.h"
 #include "tui/dialogs/dialogs.h"
 
-enum { KIND_WIDTH = 6, ARROW_WIDTH = 6, NOTE_WIDTH = 12, MOST_PART_WIDTH = 24, SEAM_HEIGHT = 5 };
+enum {
+    NUMBER_WIDTH = 5,
+    KIND_WIDTH = 5,
+    ARROW_WIDTH = 4,
+    NOTE_WIDTH = 12,
+    LEAST_EXAMPLE_WIDTH = 8,
+    MOST_PART_WIDTH = 32,
+    SEAM_HEIGHT = 5
+};
 
 typedef struct {
     View view;
@@ -11,32 +20,57 @@ typedef struct {
     uint64_t revision;
     size_t layout;
     GArray *pairs;
-    Tape above, below; /* the first input, at its end; the layout's, at its start */
+    Tape above, below; /* the upper input, at its end; the lower, at its start */
     size_t top;
     int page;
     bool must_go_to_fault;
 } PairingView;
+
+typedef struct {
+    int name, example;
+} Widths;
+
+/* What one input has in a pair. */
+typedef struct {
+    const char *name; /* NULL if it has too few columns */
+    Kind kind;
+    Slice example;
+} Side;
 
 static const Pair *pair_at(const PairingView *pairing, size_t index)
 {
     return &g_array_index(pairing->pairs, Pair, index);
 }
 
-/* One whose kinds clash, or else the layout's first that goes under another. */
-static size_t lower_input(const PairingView *pairing)
+static const Pair *first_clash(const PairingView *pairing)
 {
     for (size_t i = 0; i < pairing->pairs->len; i++)
         if (pair_at(pairing, i)->kinds_clash)
-            return pair_at(pairing, i)->clash_input;
+            return pair_at(pairing, i);
+    return NULL;
+}
+
+/* One whose kinds clash, or else the layout's first that goes under another. */
+static size_t lower_input(const PairingView *pairing)
+{
+    if (first_clash(pairing))
+        return first_clash(pairing)->clash_input;
     for (size_t input = 0; input < pairing->plan->input_count; input++)
         if (pairing->plan->inputs[input].layout == pairing->layout && input != pairing->plan->layouts[0].first_input)
             return input;
     return pairing->plan->layouts[0].first_input;
 }
 
+/* The first input; but where its column is empty, a clash is with a later one. */
 static size_t upper_input(const PairingView *pairing)
 {
-    return pairing->plan->layouts[0].first_input;
+    const Plan *plan = pairing->plan;
+    const Pair *clash = first_clash(pairing);
+    for (size_t input = 0; clash && input < clash->clash_input; input++)
+        if (source_name(plan, input, clash->column) &&
+            plan_feed(plan, input, clash->column)->holds == clash->under_kind)
+            return input;
+    return plan->layouts[0].first_input;
 }
 
 static const char *label_of(const PairingView *pairing, size_t input)
@@ -49,61 +83,104 @@ static bool is_uneven(const Pair *pair)
     return !pair->name || !pair->under;
 }
 
-/* The first pair that is a refusal, or else the first whose names cross; or PLAN_NONE. */
+/* The first pair that has no partner, or else whose kinds clash, or else whose names cross; or PLAN_NONE. A missing
+ * column comes first, since it shifts the others and so is the likely cause of their faults. */
 static size_t first_fault(const PairingView *pairing)
 {
-    const bool pads = recipe_has(pairing->plan->recipe, OPT_PAD);
-    size_t crossing = PLAN_NONE;
+    const Plan *plan = pairing->plan;
+    const bool pads = recipe_has(plan->recipe, OPT_PAD) || pairing_is_possible(plan, pairing->layout);
+    size_t clash = PLAN_NONE, crossing = PLAN_NONE;
     for (size_t i = 0; i < pairing->pairs->len; i++) {
-        if (pair_at(pairing, i)->kinds_clash || (is_uneven(pair_at(pairing, i)) && !pads))
+        if (is_uneven(pair_at(pairing, i)) && !pads)
             return i;
+        if (clash == PLAN_NONE && pair_at(pairing, i)->kinds_clash)
+            clash = i;
         if (crossing == PLAN_NONE && pair_at(pairing, i)->names_cross)
             crossing = i;
     }
-    return crossing;
+    return clash == PLAN_NONE ? crossing : clash;
 }
 
-static void draw_side(Pen *pen, int width, const char *name, Kind kind, const Row *example, size_t column)
+/* The facts of an input's column if they hold the text that makes a pair clash, else NULL. */
+static const Facts *clashing_text(const Plan *plan, const Pair *pair, size_t input)
 {
-    pen_cell(pen, width - 1, ALIGN_LEFT, name ? STYLE_BOLD : STYLE_DIM, name ? name : "--");
-    pen->x++;
-    pen_cell(pen, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, name ? kind_abbreviation(kind) : "");
-    pen_slice(pen, width - 1, ALIGN_LEFT, STYLE_PLAIN, example && name ? row_value(example, column) : slice_of(""));
-    pen->x++;
+    const Feed *feed = plan_feed(plan, input, pair->column);
+    if (!pair->kinds_clash || feed->kind != FEED_COLUMN || feed->holds != KIND_TEXT)
+        return NULL;
+    const Facts *facts = &plan_input(plan, input)->facts[feed->column];
+    return facts->text_line ? facts : NULL;
 }
 
-static void draw_side_heading(Pen *pen, int width, const char *label)
+static Side side_of(const PairingView *pairing, const Pair *pair, const Tape *tape)
 {
-    pen_cell(pen, width - 1, ALIGN_ENDS, STYLE_ACCENT | STYLE_BOLD, label);
-    pen->x++;
-    pen_cell(pen, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, "KIND");
-    pen_cell(pen, width, ALIGN_LEFT, STYLE_DIM, "EXAMPLE");
+    const Plan *plan = pairing->plan;
+    const size_t input = tape->extent.first_input;
+    const Kind clashing = tape == &pairing->above ? pair->under_kind : pair->kind;
+    Side side = {source_name(plan, input, pair->column),
+                 pair->kinds_clash ? clashing : plan_feed(plan, input, pair->column)->holds, slice_of("")};
+    const Facts *facts = clashing_text(plan, pair, input);
+    if (facts)
+        side.example = (Slice){facts->text_example, strnlen(facts->text_example, FACTS_EXAMPLE_SIZE)};
+    for (size_t i = 0; side.name && side.example.size == 0 && i < sheet_size(&tape->sheet); i++)
+        side.example = row_value(sheet_row(&tape->sheet, i), pair->column);
+    return side;
 }
 
-/* A row of the tape that has a value in the column. */
-static const Row *example_in(const Tape *tape, size_t column)
+static const char *note_of(const Pair *pair)
 {
-    for (size_t i = 0; i < sheet_size(&tape->sheet); i++)
-        if (row_value(sheet_row(&tape->sheet, i), column).size > 0)
-            return sheet_row(&tape->sheet, i);
-    return NULL;
+    return pair->kinds_clash ? "kinds differ" : pair->names_cross ? "names cross" : is_uneven(pair) ? "no partner" : "";
 }
 
-static void draw_pair(const PairingView *pairing, size_t index, int width, Pen pen)
+/* Names are what is compared, so examples get the room that they leave. */
+static Widths measure(const PairingView *pairing, int room)
+{
+    int longest = 0, note = 0;
+    for (size_t i = 0; i < pairing->pairs->len; i++) {
+        const Pair *pair = pair_at(pairing, i);
+        note = *note_of(pair) ? NOTE_WIDTH : note;
+        longest =
+            MAX(longest, MAX(text_width(pair->name ? pair->name : ""), text_width(pair->under ? pair->under : "")));
+    }
+    const int side = MAX((room - NUMBER_WIDTH - ARROW_WIDTH - note) / 2 - KIND_WIDTH, 2 * LEAST_EXAMPLE_WIDTH);
+    const int name = MIN(MAX(side / 2, MIN(longest + 1, side - LEAST_EXAMPLE_WIDTH)), MOST_PART_WIDTH);
+    return (Widths){name, MIN(side - name, MOST_PART_WIDTH)};
+}
+
+static void draw_side(Pen *pen, Widths widths, Side side)
+{
+    pen_cell(pen, widths.name - 1, ALIGN_ENDS, side.name ? STYLE_BOLD : STYLE_DIM, side.name ? side.name : "--");
+    pen->x++;
+    pen_cell(pen, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, side.name ? kind_abbreviation(side.kind) : "");
+    pen_slice(pen, widths.example - 1, ALIGN_LEFT, STYLE_PLAIN, side.example);
+    pen->x++;
+}
+
+static void draw_headings(const char *upper, const char *lower, Widths widths, Rect area)
+{
+    Pen files = pen_at(area, 0), parts = pen_at(area, 1);
+    files.x += NUMBER_WIDTH;
+    pen_cell(&parts, NUMBER_WIDTH, ALIGN_RIGHT, STYLE_DIM, "# ");
+    for (int side = 0; side < 2; side++) {
+        pen_cell(&files, widths.name + KIND_WIDTH + widths.example, ALIGN_ENDS, STYLE_ACCENT | STYLE_BOLD,
+                 side == 0 ? upper : lower);
+        files.x += ARROW_WIDTH;
+        pen_cell(&parts, widths.name, ALIGN_LEFT, STYLE_DIM, "NAME");
+        pen_cell(&parts, KIND_WIDTH, ALIGN_LEFT, STYLE_DIM, "KIND");
+        pen_cell(&parts, widths.example + ARROW_WIDTH, ALIGN_LEFT, STYLE_DIM, "EXAMPLE");
+    }
+}
+
+static void draw_pair(const PairingView *pairing, size_t index, Widths widths, Pen pen)
 {
     const Pair *pair = pair_at(pairing, index);
     const bool is_refused = pair->kinds_clash || (is_uneven(pair) && !recipe_has(pairing->plan->recipe, OPT_PAD));
     const Style style = is_refused ? STYLE_BAD : pair->names_cross ? STYLE_WARN : STYLE_DIM;
     pen_put(&pen, style | STYLE_BOLD, is_refused ? glyph(GLYPH_CROSS) : pair->names_cross ? "!" : " ");
-    pen_printf(&pen, STYLE_DIM, "%4zu  ", index + 1);
-    draw_side(&pen, width, pair->under, pair->under_kind, example_in(&pairing->above, pair->column), pair->column);
+    pen_printf(&pen, STYLE_DIM, "%3zu ", index + 1);
+    draw_side(&pen, widths, side_of(pairing, pair, &pairing->above));
     pen_cell(&pen, ARROW_WIDTH, ALIGN_LEFT, style, glyph(is_refused ? GLYPH_CANNOT_GO_UNDER : GLYPH_GOES_UNDER));
-    draw_side(&pen, width, pair->name, pair->kind, example_in(&pairing->below, pair->column), pair->column);
-    pen_put(&pen, style,
-            pair->kinds_clash   ? "kinds differ"
-            : is_uneven(pair)   ? "no partner"
-            : pair->names_cross ? "names cross"
-                                : "");
+    draw_side(&pen, widths, side_of(pairing, pair, &pairing->below));
+    pen_put(&pen, style, note_of(pair));
 }
 
 static void draw_seam(const PairingView *pairing, Rect area)
@@ -126,26 +203,25 @@ static void pairing_draw(View *view, Rect body)
     PairingView *pairing = (PairingView *)view;
     const Plan *plan = pairing->plan;
     const size_t count = pairing->pairs->len, alike_count = plan->layouts[pairing->layout].input_count;
-    const size_t others = alike_count - MIN(alike_count, pairing->layout == 0 ? 2 : 1);
+    const size_t others = first_clash(pairing) ? 0 : alike_count - MIN(alike_count, pairing->layout == 0 ? 2 : 1);
     const char *upper = label_of(pairing, upper_input(pairing)), *lower = label_of(pairing, lower_input(pairing));
     g_autofree char *place = g_strdup_printf("layout %zu of %zu", pairing->layout + 1, plan->layout_count);
     draw_heading(&body, pairing_is_possible(plan, pairing->layout) ? "Check the pairing" : "Cannot stack by position",
                  place, true);
     if (body.height > 2 * SEAM_HEIGHT)
         draw_seam(pairing,
-                  rect_take_bottom(&body, MAX(SEAM_HEIGHT - 1, body.height - (int)MIN(count, G_MAXINT16) - 5)));
+                  rect_take_bottom(&body, MAX(SEAM_HEIGHT - 1, body.height - (int)MIN(count, G_MAXINT16) - 6)));
     body = rect_inset(body, 1, 0);
     g_autofree char *alike = others ? g_strdup_printf(" and %zu more like it", others) : g_strdup("");
     g_autofree char *claim = g_strdup_printf("%s%s would go under %s, left to right.", lower, alike, upper);
-    draw_paragraph(&body, STYLE_PLAIN, claim);
-    rect_take_top(&body, body.height > 2 * SEAM_HEIGHT);
+    // In a low window the pairs need what room there is.
+    const bool is_low = body.height < SEAM_HEIGHT + 2;
+    if (!is_low)
+        draw_paragraph(&body, STYLE_PLAIN, claim);
+    rect_take_top(&body, (size_t)body.height > count + 2);
 
-    const int width = CLAMP((body.width - 7 - 2 * KIND_WIDTH - ARROW_WIDTH - NOTE_WIDTH) / 4, 6, MOST_PART_WIDTH);
-    Pen pen = pen_at(rect_take_top(&body, 1), 0);
-    pen_put(&pen, STYLE_DIM, "    #  ");
-    draw_side_heading(&pen, width, upper);
-    pen.x += ARROW_WIDTH;
-    draw_side_heading(&pen, width, lower);
+    const Widths widths = measure(pairing, body.width);
+    draw_headings(upper, lower, widths, rect_take_top(&body, is_low ? 1 : 2));
     const Rect more = rect_take_bottom(&body, count > (size_t)body.height);
     pairing->page = body.height;
     if (pairing->must_go_to_fault && first_fault(pairing) != PLAN_NONE)
@@ -153,10 +229,19 @@ static void pairing_draw(View *view, Rect body)
     pairing->must_go_to_fault = false;
     pairing->top = MIN(pairing->top, count - MIN(count, (size_t)body.height));
     for (int row = 0; row < body.height && pairing->top + (size_t)row < count; row++)
-        draw_pair(pairing, pairing->top + (size_t)row, width, pen_at(body, row));
-    pen = pen_at(more, 0);
-    pen_printf(&pen, STYLE_DIM, "       pairs %zu-%zu of %zu: Up and Down show the others", pairing->top + 1,
+        draw_pair(pairing, pairing->top + (size_t)row, widths, pen_at(body, row));
+    Pen pen = pen_at(more, 0);
+    pen_printf(&pen, STYLE_DIM, "     pairs %zu-%zu of %zu: Up and Down show the others", pairing->top + 1,
                pairing->top + (size_t)body.height, count);
+}
+
+static void clash_hint(const PairingView *pairing, const Pair *pair, Footer *footer)
+{
+    const Facts *facts = clashing_text(pairing->plan, pair, pair->clash_input);
+    g_autofree char *line = facts ? g_strdup_printf(", line %s", text_count(facts->text_line).text) : g_strdup("");
+    footer_hint(footer, STYLE_BAD, "y is off: \"%s\" (%s in %s%s) would go into \"%s\" (%s).", pair->name,
+                kind_name(pair->kind), label_of(pairing, pair->clash_input), line,
+                pairing->plan->columns[pair->column].name, kind_name(pair->under_kind));
 }
 
 static void pairing_footer(View *view, Footer *footer)
@@ -166,9 +251,7 @@ static void pairing_footer(View *view, Footer *footer)
     const size_t fault = first_fault(pairing);
     const Pair *pair = fault == PLAN_NONE ? NULL : pair_at(pairing, fault);
     if (pair && pair->kinds_clash) {
-        footer_hint(footer, STYLE_BAD, "y is off: \"%s\" (%s in %s) would go into \"%s\" (%s).", pair->name,
-                    kind_name(pair->kind), label_of(pairing, pair->clash_input), pair->under,
-                    kind_name(pair->under_kind));
+        clash_hint(pairing, pair, footer);
         footer_key(footer, 't', "treat it as text");
     } else if (!pairing_is_possible(plan, pairing->layout)) {
         footer_hint(footer, STYLE_BAD, "y is off: %s has %zu columns, and %s has %zu.",
@@ -255,7 +338,8 @@ static void pairing_update(View *view)
         tape_release(&pairing->below);
         pairing->top = 0;
     }
-    if (has_new_rows || pairing->below.extent.first_input != lower_input(pairing)) {
+    if (has_new_rows || pairing->below.extent.first_input != lower_input(pairing) ||
+        pairing->above.extent.first_input != upper_input(pairing)) {
         app_say_nothing(view->app);
         pairing->must_go_to_fault = true;
         tape_open(&pairing->above, plan,
