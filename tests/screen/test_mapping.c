@@ -190,6 +190,13 @@ TEST(many_files_are_shown_as_layouts_with_agreeing_columns_folded)
     terminal_step(terminal, "fg", "2 c1 int");
 }
 
+TEST(one_files_label_does_not_stand_for_its_layout)
+{
+    expect_quiet_output("for f in a b c d e f; do printf 'n\\n1\\n' > $f.csv; done", "");
+    g_autoptr(Terminal) terminal = start_until("rowstack ?.csv", "all checked");
+    terminal_step(terminal, "s" ENTER, "source text +per file");
+}
+
 TEST(a_pairing_waits_for_a_yes_that_was_not_typed_ahead)
 {
     put_samples();
@@ -208,12 +215,37 @@ TEST(a_pairing_is_refused_until_counts_and_kinds_agree)
 {
     put_file("a.csv", "x,y,z\n1,2,3\n");
     put_file("b.csv", "p,q\nfour,5\n");
-    g_autoptr(Terminal) terminal = start_until("rowstack a.csv b.csv --by position",
-                                               "y is off: \"p\" (text in b.csv) would go into \"x\" (integer)");
-    terminal_step(terminal, "yt", "y is off: b.csv has 2 columns, and a.csv has 3");
-    terminal_step(terminal, "p", "y accept pairing");
+    g_autoptr(Terminal) terminal =
+        start_until("rowstack a.csv b.csv --by position", "y is off: b.csv has 2 columns, and a.csv has 3");
+    terminal_step(terminal, "yp", "y is off: \"p\" (text in b.csv, line 2) would go into \"x\" (integer)");
+    terminal_step(terminal, "t", "y accept pairing");
     terminal_step(terminal, "e", "2 Mapping");
     expect_written(terminal, "x,y,z\n1,2,3\nfour,5,\n");
+}
+
+TEST(a_clash_by_position_shows_the_two_files_and_the_value)
+{
+    put_file("a.csv", "the_order_key,n\n,1\n");
+    put_file("b.csv", "the_order_key,n\n7,2\n");
+    put_file("c.csv", "the_order_key,n\n8,3\nK-77,4\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack ?.csv --by position", "c.csv would go under b.csv");
+    terminal_expect(terminal, "1 the_order_key int 7 ◂╳─ the_order_key text K-77 kinds differ");
+    terminal_expect(terminal, "waiting for you");
+}
+
+TEST(names_that_are_cut_keep_their_difference)
+{
+    put_file("a.csv", "shipping_address_line1\nx\n");
+    put_file("b.csv", "shipping_address_line1\nx\n");
+    put_file("c.csv", "shipping_address_line1\nx\n");
+    put_file("d.csv", "shipping_address_line_1\nx\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack ?.csv", "shipping_address_line_1 text -- -- -- (has it)");
+    terminal_step(terminal, "w", "Not merged: \"shipping_address_line_1\" and \"shipping_address_line1\"");
+    escape_from(terminal, "Write to");
+    terminal_step(terminal, "y", "shipping_address_line1 text (has it) (has it) (has it) …");
+    terminal_expect(terminal, "_line_1");
+    terminal_resize(terminal, 150, 36);
+    terminal_expect(terminal, "1 shipping_address_line_1");
 }
 
 int main(void)
@@ -234,8 +266,11 @@ int main(void)
         SCRATCH_TEST(a_clash_of_kinds_names_the_value),
         SCRATCH_TEST(commands_and_options_are_found_by_name),
         SCRATCH_TEST(many_files_are_shown_as_layouts_with_agreeing_columns_folded),
+        SCRATCH_TEST(one_files_label_does_not_stand_for_its_layout),
         SCRATCH_TEST(a_pairing_waits_for_a_yes_that_was_not_typed_ahead),
         SCRATCH_TEST(a_pairing_is_refused_until_counts_and_kinds_agree),
+        SCRATCH_TEST(a_clash_by_position_shows_the_two_files_and_the_value),
+        SCRATCH_TEST(names_that_are_cut_keep_their_difference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

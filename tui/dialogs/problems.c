@@ -46,7 +46,8 @@ const char *fix_label(const Plan *plan, const Problem *problem)
         [FIX_LEAVE_OUT] = "leave it out",      [FIX_WRITE_OPTIONS] = "change the target",
         [FIX_SPELLING] = "say how to read it", [FIX_SAVE] = "save the recipe again",
     };
-    return labels[fix_for(plan, problem)];
+    const Fix fix = fix_for(plan, problem);
+    return fix == FIX_READ_OPTIONS && topic_cure(problem->topic) ? topic_cure(problem->topic) : labels[fix];
 }
 
 static const struct {

@@ -172,6 +172,39 @@ char *problem_text(const Plan *plan, const Problem *problem)
     return problem_describe(&labelled);
 }
 
+const char *topic_cure(Topic topic)
+{
+    switch (topic) {
+    case TOPIC_ENCODING:
+        return "choose its encoding";
+    case TOPIC_DELIMITER:
+        return "choose its separator";
+    case TOPIC_HEADER:
+        return "say where its header is";
+    case TOPIC_UNITS_ROW:
+    case TOPIC_TOTALS_ROW:
+        return "skip that row";
+    case TOPIC_BAD_ROW:
+        return "set bad rows aside";
+    case TOPIC_DATE_ORDER:
+    case TOPIC_DECIMAL_MARK:
+        return "say how to read it";
+    default:
+        return NULL;
+    }
+}
+
+char *problem_brief(const Plan *plan, const Problem *problem)
+{
+    Problem brief = *problem;
+    // A bad row's advice ends with setting it aside; what comes before that may save the row.
+    const char *last = problem->topic == TOPIC_BAD_ROW && problem->remedy ? g_strrstr(problem->remedy, ", or ") : NULL;
+    g_autofree char *kept = last ? g_strndup(problem->remedy, (size_t)(last - problem->remedy)) : NULL;
+    if (topic_cure(problem->topic) && problem_input(plan, problem) != PLAN_NONE)
+        brief.remedy = kept;
+    return problem_text(plan, &brief);
+}
+
 size_t pairing_layout_due(const Plan *plan)
 {
     for (size_t layout = 0; recipe_choice(plan->recipe, OPT_BY) == BY_POSITION && layout < plan->layout_count; layout++)

@@ -135,7 +135,7 @@ static void draw_rows(Workspace *workspace, size_t index, Rect area)
     if (area.height < 2 || input->state == INPUT_LISTED)
         return;
     if (input->state == INPUT_FAILED) {
-        g_autofree char *why = problem_text(workspace->grid.plan, problems_error(input->problems));
+        g_autofree char *why = problem_brief(workspace->grid.plan, problems_error(input->problems));
         area = rect_inset(area, 3, 0);
         draw_paragraph(&area, STYLE_BAD, why);
         return;
@@ -271,7 +271,7 @@ void inputs_hint(const Workspace *workspace, Footer *footer)
     const Problem *problem = problems_error(input->problems);
     if (!problem && input->problems->len > 0)
         problem = problems_at(input->problems, 0);
-    g_autofree char *text = problem ? problem_text(workspace->grid.plan, problem) : NULL;
+    g_autofree char *text = problem ? problem_brief(workspace->grid.plan, problem) : NULL;
     if (problem)
         footer_hint(footer, severity_style(problem->severity), "%s. e changes how it is read.", text);
     else

@@ -51,8 +51,13 @@ static void draw_large(Workspace *workspace, Rect area)
     Rect top =
         rect_take_top(&area, workspace->focus == PANE_PREVIEW ? area.height / 2 : MIN(wanted, area.height * 3 / 4));
     const int side_width = CLAMP(area.width * 3 / 10, 37, 56);
-    inputs_draw(workspace, rect_take_left(&top, workspace->focus == PANE_INPUTS ? area.width / 2 : side_width));
-    draw_divider(&top);
+    if (workspace->focus != PANE_INPUTS &&
+        mapping_is_cramped(workspace->grid.plan, area.width - side_width - 1, area.width)) {
+        inputs_draw_summary(workspace, rect_take_top(&top, 2));
+    } else {
+        inputs_draw(workspace, rect_take_left(&top, workspace->focus == PANE_INPUTS ? area.width / 2 : side_width));
+        draw_divider(&top);
+    }
     draw_detail_pane(workspace, rect_take_bottom(&top, detail_height));
     mapping_draw(workspace, top);
 
@@ -113,6 +118,8 @@ static char *describe_state(const Workspace *workspace)
     const size_t checks = grid_check_count(&workspace->grid);
     if (workspace->document->stage <= STAGE_SAMPLING)
         return g_strdup("reading");
+    if (workspace->shows_pairing)
+        return g_strdup("waiting for you");
     if (checks > 0)
         return g_strdup_printf("%zu to check", checks);
     return workspace_is_settled(workspace) ? g_strconcat(glyph(GLYPH_TICK), " all checked", NULL)

@@ -10,6 +10,7 @@ enum {
     FILES_WIDTH = 7,
     LETTERS = 26,
     LEAST_NOTE_WIDTH = 20,
+    DIFFERENCE_LEAD = 3, /* bytes kept before the place where two names part */
 };
 
 /* Where the cells would be too narrow for names, each shrinks to one sign: the coverage strip. */
@@ -31,18 +32,55 @@ static int longest_cell(const Plan *plan)
     return longest;
 }
 
-static Widths measure(Workspace *workspace, int room)
+/* Among the output's names and the inputs' names for them. */
+static int longest_name(const Plan *plan)
 {
-    const Plan *plan = workspace->grid.plan;
-    const size_t groups = group_count(plan);
+    int longest = LEAST_NAME_WIDTH;
+    for (size_t column = 0; column < plan->column_count; column++) {
+        longest = MAX(longest, slice_width(slice_of(plan->columns[column].name), MOST_NAME_WIDTH));
+        const bool has_others = plan->columns[column].mapped || recipe_choice(plan->recipe, OPT_BY) == BY_POSITION;
+        for (size_t group = 0; has_others && group < MIN(group_count(plan), LETTERS); group++) {
+            const char *name = source_name(plan, group_first_input(plan, group), column);
+            longest = MAX(longest, name ? slice_width(slice_of(name), MOST_NAME_WIDTH) : 0);
+        }
+    }
+    return longest;
+}
+
+/* Those before the cells, with all the room that they want. */
+static Widths leading_widths(const Plan *plan)
+{
     Widths widths = {.number = (int)strlen(text_count(plan->width).text), .name = LEAST_NAME_WIDTH, .kind = 6};
     for (size_t column = 0; column < plan->column_count; column++) {
         widths.name = MAX(widths.name, slice_width(slice_of(plan->columns[column].name), MOST_NAME_WIDTH));
         widths.kind = plan->columns[column].concerns & CONCERN_KINDS ? 10 : widths.kind;
     }
-    const int longest = widths.name;
-    widths.name = MIN(widths.name, MAX(room / 4, LEAST_NAME_WIDTH));
-    room -= GUTTER_WIDTH + widths.number + widths.name + widths.kind + 3;
+    return widths;
+}
+
+static int cells_start(Widths widths)
+{
+    return GUTTER_WIDTH + widths.number + widths.name + widths.kind + 3;
+}
+
+bool mapping_is_cramped(const Plan *plan, int width, int width_on_offer)
+{
+    const Widths widths = leading_widths(plan);
+    const int groups = (int)CLAMP(group_count(plan), 1, G_MAXINT16);
+    return (width - cells_start(widths)) / groups <= longest_name(plan) &&
+           (width_on_offer - cells_start(widths)) / groups >= LEAST_CELL_WIDTH;
+}
+
+static Widths measure(Workspace *workspace, int room)
+{
+    const Plan *plan = workspace->grid.plan;
+    const size_t groups = group_count(plan);
+    Widths widths = leading_widths(plan);
+    const int longest = longest_name(plan);
+    // Output names come first: a cell that only repeats one can do without it.
+    const int spare = room - cells_start(widths) - (int)MIN(groups, G_MAXINT16) * LEAST_CELL_WIDTH;
+    widths.name = MIN(widths.name, MAX(widths.name + spare, MAX(room / 4, LEAST_NAME_WIDTH)));
+    room -= cells_start(widths);
     const int share = room / (int)CLAMP(groups, 1, G_MAXINT16);
     widths.is_strip = share < LEAST_CELL_WIDTH;
     widths.cell = MIN(share, MIN(MAX(longest + 5, longest_cell(plan) + 1), MOST_CELL_WIDTH));
@@ -132,6 +170,34 @@ static char *kind_text(Subject subject)
                                           kind_abbreviation(plan_feed(subject.plan, odd, subject.column)->holds), NULL);
 }
 
+/* An input's name for the column, in `room`. If it must be cut, what stays is how it differs from the output's. */
+static char *fitted_name(const char *name, const char *output, int room)
+{
+    if (text_width(name) <= room)
+        return g_strdup(name);
+    if (strcmp(name, output) == 0)
+        return g_strdup("(has it)");
+    size_t shared = 0;
+    while (name[shared] == output[shared])
+        shared++;
+    if (slice_width((Slice){name, shared}, room) < room - 1)
+        return g_strdup(name);
+    const char *rest = name;
+    while (text_width(rest) >= room && rest + DIFFERENCE_LEAD < name + shared)
+        rest = g_utf8_find_next_char(rest, NULL);
+    return g_strconcat(glyph(GLYPH_CUT), rest, NULL);
+}
+
+/* Whether the files of a group each get their own value, as they do in the source column. */
+static bool value_varies(const Plan *plan, size_t group, size_t column)
+{
+    const char *first = group_feed(plan, group, column)->value;
+    for (size_t i = 0; i < plan->input_count; i++)
+        if (group_of(plan, i) == group && g_strcmp0(plan_feed(plan, i, column)->value, first) != 0)
+            return true;
+    return false;
+}
+
 static char *cell_text(Subject subject, size_t group, Widths widths, Style *style)
 {
     const Plan *plan = subject.plan;
@@ -142,12 +208,16 @@ static char *cell_text(Subject subject, size_t group, Widths widths, Style *styl
         const char *name = input_name(input, feed->column);
         const bool is_odd = odd_input_of(subject, group) != PLAN_NONE;
         *style = is_odd ? STYLE_BAD : strcmp(name, about->name) != 0 ? STYLE_GOOD : STYLE_PLAIN;
-        return g_strdup(!widths.is_strip ? name : glyph(is_odd ? GLYPH_CROSS : GLYPH_SQUARE));
+        if (widths.is_strip)
+            return g_strdup(glyph(is_odd ? GLYPH_CROSS : GLYPH_SQUARE));
+        return fitted_name(name, about->name, widths.cell - 1 - (widths.shows_positions ? widths.number + 1 : 0));
     }
     if (feed->kind == FEED_COPY || (feed->kind == FEED_VALUE && feed->value)) {
         *style = STYLE_ADDED;
         if (widths.is_strip)
             return g_strdup("+");
+        if (feed->kind == FEED_VALUE && value_varies(plan, group, subject.column))
+            return g_strdup("+per file");
         return feed->kind == FEED_COPY ? g_strconcat("+from ", input_name(input, feed->column), NULL)
                                        : g_strdup_printf("+\"%s\"", feed->value);
     }
@@ -223,7 +293,7 @@ static void draw_column_line(const Workspace *workspace, size_t line, Widths wid
     const Style name = is_current  ? (grid->group == PLAN_NONE ? cursor : STYLE_ACCENT) | STYLE_BOLD
                        : is_output ? STYLE_BOLD
                                    : STYLE_DIM;
-    pen_cell(&pen, widths.name, ALIGN_LEFT, name, about->name);
+    pen_cell(&pen, widths.name, ALIGN_ENDS, name, about->name);
     pen.x += 2;
     g_autofree char *kind = kind_text(subject);
     pen_cell(&pen, widths.kind, ALIGN_LEFT,
@@ -258,7 +328,7 @@ static void draw_line(const Workspace *workspace, size_t index, Widths widths, P
     } else {
         const Problem *problem = problems_at(grid->problems, line->index);
         const Style style = severity_style(problem->severity);
-        g_autofree char *text = problem_text(grid->plan, problem);
+        g_autofree char *text = problem_brief(grid->plan, problem);
         hotspot_add((Rect){pen.x, pen.y, pen_room(&pen), 1}, (Key){.target = TARGET_GRID, index, PLAN_NONE});
         pen_printf(&pen, style | STYLE_BOLD, " %s ", problem->severity == SEVERITY_ERROR ? glyph(GLYPH_CROSS) : "!");
         pen_put(&pen, index == grid->cursor && workspace->focus == PANE_MAPPING ? STYLE_CURSOR : style, text);

@@ -1,4 +1,5 @@
 /* The sentence about whatever the mapping's cursor is on. */
+#include "base/text.h"
 #include "tui/dialogs/dialogs.h"
 
 static const char *twin_hint(const Plan *plan, const Suggestion *twin, Footer *footer)
@@ -56,7 +57,7 @@ static const char *missing_hint(const Plan *plan, size_t column, Footer *footer)
 static const char *spelling_hint(const Plan *plan, size_t column, Footer *footer)
 {
     const Problem *problem = spelling_problem(plan, column);
-    g_autofree char *text = problem ? problem_text(plan, problem) : NULL;
+    g_autofree char *text = problem ? problem_brief(plan, problem) : NULL;
     footer_hint(footer, STYLE_WARN, "%s.", text ? text : "Its dates or decimals can be read in two ways");
     footer_key(footer, 'y', "say how to read it");
     return "tn";
@@ -76,6 +77,20 @@ static void cell_hint(const Plan *plan, size_t column, size_t group, Footer *foo
                     feed->kind == FEED_COPY || feed->value ? "filled in" : "left empty");
 }
 
+/* Notes need no decision, but say what was done unasked: title lines skipped, dates respelt. */
+static void settled_hint(const Plan *plan, Footer *footer)
+{
+    g_autoptr(Problems) problems = problems_group(plan->problems);
+    size_t notes = 0;
+    for (size_t i = 0; i < problems->len; i++)
+        notes += problems_at(problems, i)->severity == SEVERITY_NOTE;
+    g_autofree char *aside = notes ? g_strdup_printf(" p shows %zu note%s.", notes, text_plural(notes)) : g_strdup("");
+    if (plan->input_count == 1)
+        footer_hint(footer, STYLE_PLAIN, "Only one table is open: o opens more to stack under it.%s", aside);
+    else
+        footer_hint(footer, STYLE_GOOD, "The columns line up. w writes the result.%s", aside);
+}
+
 static void overall_hint(const Workspace *workspace, Footer *footer)
 {
     const size_t checks = grid_check_count(&workspace->grid);
@@ -83,10 +98,8 @@ static void overall_hint(const Workspace *workspace, Footer *footer)
         footer_hint(footer, STYLE_PLAIN, "Reading the inputs' headers%s", glyph(GLYPH_CUT));
     else if (checks > 0)
         footer_hint(footer, STYLE_PLAIN, "%zu to check: n goes to the next. You can write at any time.", checks);
-    else if (workspace->grid.plan->input_count == 1)
-        footer_hint(footer, STYLE_PLAIN, "Only one table is open: o opens more to stack under it.");
     else
-        footer_hint(footer, STYLE_GOOD, "The columns line up. w writes the result.");
+        settled_hint(workspace->grid.plan, footer);
 }
 
 const char *mapping_hint(const Workspace *workspace, Footer *footer)
@@ -95,7 +108,7 @@ const char *mapping_hint(const Workspace *workspace, Footer *footer)
     const Plan *plan = grid->plan;
     const size_t column = grid_column(grid);
     if (grid_problem(grid)) {
-        g_autofree char *text = problem_text(plan, grid_problem(grid));
+        g_autofree char *text = problem_brief(plan, grid_problem(grid));
         const char *fix = fix_label(plan, grid_problem(grid));
         footer_hint(footer, severity_style(grid_problem(grid)->severity), "%s", text);
         footer_key(footer, PRESS_ENTER, fix);

@@ -94,6 +94,8 @@ void inputs_toggle_mark(Workspace *workspace);
 /* The set of those marked, or else the cursor's. The caller frees it. */
 bool *inputs_selection(const Workspace *workspace);
 
+/* Whether names are cut at this width, and would be shown better at the one on offer. */
+bool mapping_is_cramped(const Plan *plan, int width, int width_on_offer);
 void mapping_draw(Workspace *workspace, Rect area);
 bool mapping_key(Workspace *workspace, Key key);
 /* Gives the hint, and returns the keys that it speaks of. */
