@@ -91,8 +91,11 @@ TEST(a_bad_row_far_down_is_found_and_set_aside)
     put_numbered("a.csv", "v", 30000);
     expect_quiet_output("echo 1,2,3 >> a.csv", "");
     g_autoptr(Terminal) terminal = start_until("rowstack a.csv", "a.csv:30002");
+    terminal_expect(terminal, "Enter set bad rows aside");
+    terminal_expect_gone(terminal, "--rejects");
     terminal_step(terminal, ENTER, "rejects.csv");
-    terminal_step(terminal, ENTER "wout.csv" ENTER, "30,001 read = 30,000 written + 1 rejected");
+    terminal_step(terminal, ENTER "wout.csv", "Bad rows are not stacked, but go to rejects.csv");
+    terminal_step(terminal, ENTER, "30,001 read = 30,000 written + 1 rejected");
 }
 
 TEST(a_missing_file_and_a_misspelt_option_are_fixed_in_place)
@@ -112,6 +115,23 @@ TEST(one_input_gets_a_date_range_and_columns)
     terminal_step(terminal, "1gF2026-01-15", "‹ day ›");
     terminal_step(terminal, TAB TAB TAB TAB "n,day" ENTER "X", "A filtered 1");
     expect_written(terminal, "n,day\n2,2026-02-01\n3,2026-01-01\n");
+}
+
+TEST(a_first_date_range_is_for_every_input)
+{
+    put_file("a.csv", "n,day\n1,2026-01-01\n2,2026-02-01\n");
+    put_file("b.csv", "n,day\n3,2026-01-01\n4,2026-02-01\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack a.csv b.csv", "all checked");
+    terminal_step(terminal, "F", "all 2 files");
+    terminal_step(terminal, "2026-01-15" ENTER, "Filter 2 files");
+    expect_written(terminal, "n,day\n2,2026-02-01\n4,2026-02-01\n");
+}
+
+TEST(skipped_title_lines_are_pointed_out)
+{
+    put_file("a.csv", "Sales report\n\nn,city,qty\n1,Bern,2\n");
+    g_autoptr(Terminal) terminal = start_until("rowstack a.csv", "p shows 1 note");
+    terminal_step(terminal, "p", "Sales report");
 }
 
 TEST(the_whole_result_scrolls_to_its_end_and_from_seam_to_seam)
@@ -176,6 +196,8 @@ int main(void)
         SCRATCH_TEST(a_bad_row_far_down_is_found_and_set_aside),
         SCRATCH_TEST(a_missing_file_and_a_misspelt_option_are_fixed_in_place),
         SCRATCH_TEST(one_input_gets_a_date_range_and_columns),
+        SCRATCH_TEST(a_first_date_range_is_for_every_input),
+        SCRATCH_TEST(skipped_title_lines_are_pointed_out),
         SCRATCH_TEST(the_whole_result_scrolls_to_its_end_and_from_seam_to_seam),
         SCRATCH_TEST(a_long_cell_is_seen_whole),
         SCRATCH_TEST(reloading_finds_new_files),

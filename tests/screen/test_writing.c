@@ -47,6 +47,17 @@ TEST(leave_to_replace_one_file_does_not_pass_to_another)
     expect_file("two.csv", "old\n");
 }
 
+TEST(a_target_that_lacks_a_column_may_gain_it)
+{
+    put_file("old.csv", "id\n9\n");
+    g_autoptr(Terminal) terminal = start_on_one();
+    terminal_step(terminal, "wold.csv" ENTER, "Not written");
+    terminal_step(terminal, DOWN DOWN DOWN, "old.csv has no column \"v\". Let it gain columns");
+    terminal_step(terminal, TAB " " ENTER, "Wrote old.csv");
+    g_autofree char *written = get_file("old.csv");
+    expect_contains(written, "id,v\n9,\n");
+}
+
 TEST(an_input_is_never_the_target)
 {
     g_autoptr(Terminal) terminal = start_on_one();
@@ -169,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(each_mode_does_what_it_says_to_a_file_and_a_table),
         SCRATCH_TEST(leave_to_replace_one_file_does_not_pass_to_another),
+        SCRATCH_TEST(a_target_that_lacks_a_column_may_gain_it),
         SCRATCH_TEST(an_input_is_never_the_target),
         SCRATCH_TEST(an_earlier_output_does_not_become_an_input_of_the_next),
         SCRATCH_TEST(the_target_is_browsed_for),

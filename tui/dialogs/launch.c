@@ -7,7 +7,7 @@
 #include "tui/jobs.h"
 #include "tui/model/task.h"
 
-enum { BOX_WIDTH = 68, MOST_REMARKS = 4, STARTING_PATIENCE_MS = 100 };
+enum { BOX_WIDTH = 68, MOST_REMARKS = 4, MOST_WHOLE_REMARKS = 2, STARTING_PATIENCE_MS = 100 };
 
 typedef struct LaunchView LaunchView;
 
@@ -144,14 +144,14 @@ static void put_lines(Rect *area, int *count, Style style, const char *text)
     draw_paragraph(area, style, text);
 }
 
-/* Errors first. Warnings and notes that the list of jobs keeps are cut to a line. */
+/* Errors first. Where there are many, warnings and notes that the list of jobs keeps are cut to a line. */
 static void put_remarks(Rect *area, int *count, const Plan *plan, const Problems *problems, bool is_kept)
 {
     const size_t total = problems ? problems->len : 0;
     for (size_t shown = 0; shown < MIN(total, MOST_REMARKS); shown++) {
         const Problem *problem = problems_at(problems, total - 1 - shown);
         g_autofree char *text = problem_text(plan, problem);
-        if (is_kept && problem->severity != SEVERITY_ERROR) {
+        if (is_kept && total > MOST_WHOLE_REMARKS && problem->severity != SEVERITY_ERROR) {
             Pen pen = pen_at(rect_take_top(area, 1), 0);
             pen_put(&pen, severity_style(problem->severity), text);
             ++*count;

@@ -323,5 +323,10 @@ void filter_dialog_open(Workspace *workspace)
               "The input's columns to take, with commas between them. Empty for all.");
     bind_text(dialog, OPT_DROP, "But not", "The input's columns to leave, with commas between them.");
     add_reaches(dialog, NULL);
-    form_open(form, workspace->app, &ops, "Rows and columns of %s", plan_input(plan, question->input)->label);
+    // With the cursor on no input, a first filter is meant for the whole stack.
+    bool is_for_all = workspace->focus == PANE_MAPPING && question->group == PLAN_NONE && plan->input_count > 1;
+    for (size_t i = 0; i < dialog->binding_count; i++)
+        is_for_all = is_for_all && !*dialog->bindings[i].initial;
+    dialog->reach->chosen = is_for_all;
+    form_open(form, workspace->app, &ops, "Date range and columns");
 }

@@ -145,6 +145,15 @@ static bool must_choose_mode(const WriteDialog *write)
     return destination && destination->exists && destination->mode == MODE_CREATE && !hits_input(write);
 }
 
+/* Whether the target lacks this column of the output, and may not gain it. */
+static bool lacks_output_column(const WriteDialog *write, const char *name)
+{
+    const Plan *plan = write->dialog.workspace->document->plan;
+    const size_t column = plan_find_column(plan, name);
+    return column != PLAN_NONE && !plan->columns[column].in_target && !write->add_columns->is_checked &&
+           keeps_columns(mode_fields_value(write->modes));
+}
+
 /* Why Enter is off, or NULL. The caller frees it. */
 static char *obstacle_of(const WriteDialog *write)
 {
@@ -162,6 +171,13 @@ static char *obstacle_of(const WriteDialog *write)
     const Problem *error = problems_error(write->problems);
     error = error ? error : problems_error(document->target_problems);
     error = error ? error : problems_error(document->plan->problems);
+    if (error && error->topic == TOPIC_TARGET && error->column && lacks_output_column(write, error->column))
+        return g_strdup_printf("%s has no column \"%s\". Let it gain columns, or go back to merge or drop that one.",
+                               error->file, error->column);
+    if (error && topic_cure(error->topic) && problem_input(document->plan, error) != PLAN_NONE) {
+        g_autofree char *brief = problem_brief(document->plan, error);
+        return g_strdup_printf("%s. Go back to %s.", brief, topic_cure(error->topic));
+    }
     return error ? problem_describe(error) : NULL;
 }
 
@@ -302,6 +318,26 @@ static void draw_newcomers(const WriteDialog *write, Rect *area)
     }
 }
 
+static void draw_open_twins(const Plan *plan, Rect *area)
+{
+    if (plan->suggestions->len == 0)
+        return;
+    const Suggestion *twin = &g_array_index(plan->suggestions, Suggestion, 0);
+    Pen pen = pen_at(rect_take_top(area, 1), 0);
+    pen_printf(&pen, STYLE_WARN | STYLE_BOLD, "? Not merged: \"%s\" and \"%s\"", plan->columns[twin->from].name,
+               plan->columns[twin->into].name);
+    if (plan->suggestions->len > 1)
+        pen_printf(&pen, STYLE_WARN | STYLE_BOLD, ", and %u more", plan->suggestions->len - 1);
+}
+
+/* A count that is cut short could be taken for another, so the files give way to the rows. */
+static void put_where(Pen *pen, const char *where)
+{
+    const char *rows = g_strrstr(where, ", ");
+    pen->x++;
+    pen_put(pen, STYLE_DIM, rows && text_width(where) > pen_room(pen) ? rows + 2 : where);
+}
+
 static void draw_summary(Form *form, Rect area)
 {
     WriteDialog *write = (WriteDialog *)form;
@@ -317,6 +353,11 @@ static void draw_summary(Form *form, Rect area)
     area = rect_inset(area, 2, 0);
     draw_paragraph(&area, STYLE_BOLD, size);
     draw_newcomers(write, &area);
+    draw_open_twins(plan, &area);
+    if (recipe_has(plan->recipe, OPT_REJECTS)) {
+        Pen pen = pen_at(rect_take_top(&area, 1), 0);
+        pen_printf(&pen, STYLE_WARN, "Bad rows are not stacked, but go to %s.", recipe_text(plan->recipe, OPT_REJECTS));
+    }
     int width = 0;
     for (guint i = 0; i < write->changes->len; i++)
         width = MAX(width, text_width(g_array_index(write->changes, Change, i).what) + 2);
@@ -330,7 +371,7 @@ static void draw_summary(Form *form, Rect area)
         pen_cell(&pen, VERB_WIDTH, ALIGN_LEFT, strcmp(change->verb, "missing") == 0 ? STYLE_WARN : STYLE_GOOD,
                  change->verb);
         pen_cell(&pen, MIN(width, area.width * 3 / 5), ALIGN_LEFT, STYLE_PLAIN, change->what);
-        pen_printf(&pen, STYLE_DIM, " %s", change->where);
+        put_where(&pen, change->where);
     }
 }
 
