@@ -81,7 +81,8 @@ const Ran *run_shell(const char *format, ...)
     va_end(arguments);
 
     forget_last_run();
-    const char *command[] = {"setsid", "-w", "bash", "-o", "pipefail", "-c", line, NULL};
+    // The limit ends a run that would never end.
+    const char *command[] = {"prlimit", "--cpu=300", "setsid", "-w", "bash", "-o", "pipefail", "-c", line, NULL};
     int status = 0;
     assert_true(g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &last_run.out,
                              &last_run.err, &status, NULL));

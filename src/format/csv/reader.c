@@ -152,6 +152,8 @@ static bool find_shape(CsvReader *csv, Shape *shape, Problems *problems)
     }
     if (status == HEAD_REFUSED)
         return false;
+    if (shape->names->len == 0 && !csv->drained)
+        return longer_try(csv, LONGEST_LINE, 1, problems);
     const Memo memo = {csv->next, hash_bytes((Slice){csv->carried.data, csv->next.offset}, 0)};
     shape->memo = g_bytes_new(&memo, sizeof memo);
     drop_carried(csv, memo.body.offset);
