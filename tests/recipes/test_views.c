@@ -73,7 +73,9 @@ TEST(its_warnings_and_refusals_are_heard)
     put_file("strict.yaml", "inputs: [a.csv, b.csv]\non-mismatch: error\n");
     expect_refusal("rowstack strict.yaml --on-mismatch ignore", "strict.yaml");
     put_file("asks.yaml", "inputs: [a.csv, b.csv]\nby: position\n");
-    expect_refusal("rowstack asks.yaml --yes", "asks.yaml");
+    expect_refusal("rowstack asks.yaml --yes", "rowstack run asks.yaml --yes --save-recipe asks.yaml");
+    assert_int_equal(run_shell("rowstack run asks.yaml --yes --save-recipe asks.yaml && rowstack asks.yaml")->status,
+                     0);
     put_file("lost.yaml", "inputs: [gone.csv]\n");
     expect_refusal("rowstack a.csv lost.yaml", "gone.csv");
 }

@@ -1,4 +1,5 @@
 #include "base/limits.h"
+#include "base/text.h"
 #include "format/view/view.h"
 #include "recipe/paths.h"
 #include "recipe/yaml.h"
@@ -25,6 +26,11 @@ void view_pass_on(const Location *view, const Problems *own, Problems *problems)
             continue;
         // What the outer run would offer for another topic, such as asking about a pairing, cannot reach the view.
         const bool is_nested = problem->topic == TOPIC_VIEW;
+        if (problem->topic == TOPIC_UNCONFIRMED) {
+            g_autofree char *word = text_shell_word(view->path);
+            problem_set_remedy(problem, "check it, then accept it with: rowstack run %s --yes --save-recipe %s", word,
+                               word);
+        }
         problem->topic = TOPIC_VIEW;
         if (!problem->file) {
             problem->file = g_strdup(view->shown);
