@@ -100,10 +100,10 @@ TEST(nests_32_deep_and_no_deeper)
 /* It has a billion rows, so it would never start if each use of a view were planned anew. */
 TEST(starts_at_once_where_views_share_views)
 {
-    put_file("0.csv", "sku\nK7\n");
+    put_file("0.csv", "sku\nK7\nM2\nP5\n");
     expect_output("echo 'inputs: [0.csv]' >1.yaml; for n in {2..31}; do"
                   " echo \"inputs: [$((n - 1)).yaml, $((n - 1)).yaml]\" >$n.yaml; done; rowstack 31.yaml | head -3",
-                  "sku\nK7\nK7\n");
+                  "sku\nK7\nM2\n");
 }
 
 TEST(cannot_hide_the_target_among_its_inputs)
