@@ -47,7 +47,6 @@ libengine_a_SOURCES = \
 	src/format/postgres/values.h src/format/postgres/writer.c \
 	src/format/sqlite/connection.c src/format/sqlite/connection.h src/format/sqlite/reader.c \
 	src/format/sqlite/values.c src/format/sqlite/values.h src/format/sqlite/writer.c \
-	src/format/view/plan.c src/format/view/reader.c src/format/view/view.h \
 	src/format/xlsx/cell_text.c src/format/xlsx/cell_text.h src/format/xlsx/number_style.c \
 	src/format/xlsx/number_style.h src/format/xlsx/package.c src/format/xlsx/package.h src/format/xlsx/reader.c \
 	src/format/xlsx/relations.c src/format/xlsx/relations.h src/format/xlsx/rewrite.c \
@@ -74,14 +73,14 @@ libengine_a_SOURCES = \
 	src/plan/suggest_name.h src/plan/suggest_words.c src/plan/suggest_words.h \
 	src/recipe/argument.c src/recipe/blocks.c src/recipe/blocks.h src/recipe/command_line.c \
 	src/recipe/command_line.h src/recipe/options.c src/recipe/options.h src/recipe/paths.c src/recipe/paths.h \
-	src/recipe/recipe.c src/recipe/recipe.h src/recipe/relocate.c src/recipe/relocate.h src/recipe/save.c \
-	src/recipe/yaml.h src/recipe/yaml_document.c src/recipe/yaml_document.h src/recipe/yaml_read.c \
-	src/recipe/yaml_write.c \
+	src/recipe/recipe.c src/recipe/recipe.h src/recipe/yaml.h src/recipe/yaml_document.c \
+	src/recipe/yaml_document.h src/recipe/yaml_read.c src/recipe/yaml_write.c \
 	src/report/grid.c src/report/grid.h src/report/pairing.c src/report/receipt.c src/report/receipt.h \
 	src/report/summary.c src/report/summary.h src/report/table.c src/report/table.h \
 	src/run/aside.c src/run/aside.h src/run/cursor.c src/run/cursor.h src/run/distinct.c src/run/distinct.h \
 	src/run/pump.c src/run/pump.h src/run/receipt.c src/run/receipt.h src/run/run.c src/run/run.h \
 	src/run/steps.c src/run/steps.h \
+	src/save/relocate.c src/save/relocate.h src/save/save.c src/save/save.h \
 	src/survey/facts.c src/survey/facts.h src/survey/findings.c src/survey/findings.h src/survey/input.c \
 	src/survey/input.h src/survey/listing.c src/survey/listing.h src/survey/lookout.c src/survey/lookout.h \
 	src/survey/pass.c src/survey/pass.h src/survey/reading.c src/survey/reading.h src/survey/sample.c \
@@ -94,7 +93,8 @@ libengine_a_SOURCES = \
 	src/target/table_sql.c src/target/table_sql.h src/target/table_target.c src/target/table_writer.c \
 	src/target/table_writer.h src/target/target.c src/target/target.h src/target/target_kind.h \
 	src/value/calendar.c src/value/calendar.h src/value/date.h src/value/date_read.c src/value/date_write.c \
-	src/value/kind.c src/value/kind.h src/value/number.c src/value/number.h
+	src/value/kind.c src/value/kind.h src/value/number.c src/value/number.h \
+	src/view/plan.c src/view/reader.c src/view/view.h
 
 if HAVE_DUCKDB
 libengine_a_SOURCES += \
@@ -106,15 +106,15 @@ libengine_a_SOURCES += \
 endif
 
 libtui_a_SOURCES = \
-	tui/actions.c tui/actions.h tui/jobs.c tui/jobs.h tui/jobs_detail.c tui/jobs_detail.h tui/jobs_errand.c \
-	tui/jobs_errand.h tui/lesson.h tui/lesson_list.c tui/lesson_view.c tui/lesson_view.h tui/tui.c tui/tui.h \
-	tui/workspace.c tui/workspace.h \
+	tui/actions.c tui/actions.h tui/tui.c tui/tui.h tui/workspace.c tui/workspace.h \
 	tui/dialogs/browser.c tui/dialogs/columns.c tui/dialogs/dialogs.h tui/dialogs/help.c tui/dialogs/launch.c \
 	tui/dialogs/launch.h tui/dialogs/menus.c tui/dialogs/pairing.c tui/dialogs/problems.c tui/dialogs/reading.c \
 	tui/dialogs/save.c tui/dialogs/viewers.c tui/dialogs/write.c \
+	tui/jobs/detail.c tui/jobs/detail.h tui/jobs/errand.c tui/jobs/errand.h tui/jobs/jobs.c tui/jobs/jobs.h \
 	tui/kit/app.c tui/kit/app.h tui/kit/console.c tui/kit/console.h tui/kit/draw.c tui/kit/draw.h tui/kit/form.c \
 	tui/kit/form.h tui/kit/key.c tui/kit/key.h tui/kit/line.c tui/kit/line.h tui/kit/page.c tui/kit/page.h \
 	tui/kit/picker.c tui/kit/picker.h \
+	tui/lessons/lessons.h tui/lessons/list.c tui/lessons/view.c tui/lessons/view.h \
 	tui/model/census.c tui/model/census.h tui/model/document.c tui/model/document.h tui/model/edit.c \
 	tui/model/edit.h tui/model/edit_inputs.c tui/model/edit_mapping.c tui/model/edit_tidy.c tui/model/grid.c \
 	tui/model/grid.h tui/model/group.c tui/model/group.h tui/model/listing.c tui/model/listing.h \

@@ -1,8 +1,8 @@
 #include "tui/actions.h"
 
 #include "tui/dialogs/dialogs.h"
-#include "tui/jobs.h"
-#include "tui/lesson.h"
+#include "tui/jobs/jobs.h"
+#include "tui/lessons/lessons.h"
 
 static void focus(Workspace *workspace, Pane pane)
 {

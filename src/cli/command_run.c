@@ -86,9 +86,8 @@ static Outcome *carry_out(Job *job)
     g_autoptr(Survey) pipes = handover_pipes(job->handover);
     g_autoptr(Survey) survey = survey_new(job->recipe, pipes);
     // A survey with an error fails the run, which then says why.
-    const bool sifts =
-        recipe_has(job->recipe, OPT_ONLY_NEW) && !problems_error(survey->problems) && survey_size(survey);
-    if (sifts && !leave_out_loaded(job, survey))
+    const bool sifts = recipe_has(job->recipe, OPT_ONLY_NEW) && !problems_error(survey->problems);
+    if (sifts && survey_size(survey) > 0 && !leave_out_loaded(job, survey))
         return NULL;
     if (sifts && survey_size(survey) == 0)
         return load_nothing(job, survey);

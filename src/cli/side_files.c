@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "recipe/yaml.h"
 #include "report/receipt.h"
+#include "save/save.h"
 #include "target/atomic_file.h"
 
 #include <errno.h>

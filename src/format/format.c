@@ -4,11 +4,6 @@ static const Format *const formats[] = {&csv_format,      &tsv_format,  &jsonl_f
                                         &parquet_format,  &xlsx_format, &sqlite_format,
                                         &postgres_format, &view_format, NULL};
 
-const Format *const *format_list(void)
-{
-    return formats;
-}
-
 const Format *format_named(const char *name)
 {
     for (size_t i = 0; formats[i]; i++)

@@ -32,8 +32,6 @@ struct Format {
 extern const Format csv_format, tsv_format, jsonl_format, xlsx_format, parquet_format, sqlite_format, postgres_format,
     view_format;
 
-/* Ends in NULL. */
-const Format *const *format_list(void);
 /* NULL if there is none. */
 const Format *format_named(const char *name);
 /* By URL or ending, in any letter case, looking past ".gz" and ".zst". NULL if there is none. */

@@ -83,7 +83,7 @@ static char *folders_before(const char *typed, size_t limit)
     return g_strndup(typed, limit);
 }
 
-Expansion expand_argument(const Setting *argument, Problems *problems)
+Expansion expand_argument(const Setting *argument, bool may_be_empty, Problems *problems)
 {
     g_autofree char *path = setting_path(argument);
     g_autoptr(Location) location = location_new(path, argument->value);
@@ -105,7 +105,7 @@ Expansion expand_argument(const Setting *argument, Problems *problems)
         expansion.is_named = true;
         g_ptr_array_add(expansion.locations, location_ref(location));
     }
-    if (expansion.locations->len == 0)
+    if (expansion.locations->len == 0 && !(location->is_folder && may_be_empty))
         problems_add(problems, SEVERITY_ERROR, TOPIC_INPUT, shown, 0, "%s",
                      location->is_folder ? "this folder holds no .csv, .tsv, .jsonl, .parquet or .xlsx file"
                                          : "no file matches this pattern");

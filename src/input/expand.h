@@ -10,8 +10,8 @@ typedef struct {
     bool is_named;        /* the argument was the file itself */
 } Expansion;
 
-/* `argument` is a TAKES_PATH setting. Finding nothing is an error. */
-Expansion expand_argument(const Setting *argument, Problems *problems);
+/* `argument` is a TAKES_PATH setting. Finding nothing is an error, except in a folder that `may_be_empty`. */
+Expansion expand_argument(const Setting *argument, bool may_be_empty, Problems *problems);
 void expansion_clear(Expansion *expansion);
 
 /* Whether a file of this name counts among the tables of a folder. */

@@ -1,5 +1,6 @@
 #include "job/order.h"
 
+#include "input/location.h"
 #include "recipe/yaml.h"
 
 /* The file, then each setting's option, scope, name, position, value, origin and line. Histories hold this form. */

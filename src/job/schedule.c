@@ -8,7 +8,7 @@
 #include "job/store.h"
 #include "recipe/command_line.h"
 #include "recipe/paths.h"
-#include "recipe/yaml.h"
+#include "save/save.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "input/location.h"
 #include "recipe/paths.h"
 #include "recipe/yaml.h"
 #include "recipe/yaml_document.h"

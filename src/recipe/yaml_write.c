@@ -1,3 +1,4 @@
+#include "input/location.h"
 #include "recipe/blocks.h"
 #include "recipe/yaml.h"
 

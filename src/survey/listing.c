@@ -1,9 +1,9 @@
 #include "survey/listing.h"
 
 #include "base/text.h"
-#include "format/view/view.h"
 #include "input/expand.h"
 #include "survey/unmatched.h"
+#include "view/view.h"
 
 #include <inttypes.h>
 
@@ -30,9 +30,10 @@ static void argument_clear(gpointer data)
     expansion_clear(&((Argument *)data)->expansion);
 }
 
-static void add_argument(GArray *arguments, const Setting *setting, size_t number, Problems *problems)
+static void add_argument(GArray *arguments, const Setting *setting, size_t number, bool may_be_empty,
+                         Problems *problems)
 {
-    const Argument argument = {expand_argument(setting, problems), number};
+    const Argument argument = {expand_argument(setting, may_be_empty, problems), number};
     g_array_append_val(arguments, argument);
 }
 
@@ -48,7 +49,7 @@ static void add_listed_arguments(GArray *arguments, const Setting *list, Problem
     g_auto(GStrv) lines = g_strsplit_set(text_without_marks((Slice){text, size}).data, "\r\n", -1);
     for (char **line = lines; *line; line++)
         if ((*line)[strspn(*line, " \t")])
-            add_argument(arguments, &(Setting){.value = *line, .origin = list->origin}, SIZE_MAX, problems);
+            add_argument(arguments, &(Setting){.value = *line, .origin = list->origin}, SIZE_MAX, false, problems);
 }
 
 static GArray *expand_arguments(const Recipe *recipe, Problems *problems)
@@ -59,7 +60,7 @@ static GArray *expand_arguments(const Recipe *recipe, Problems *problems)
     for (size_t i = 0; i < recipe_size(recipe); i++) {
         const Setting *setting = recipe_at(recipe, i);
         if (setting->option == OPT_INPUTS)
-            add_argument(arguments, setting, number++, problems);
+            add_argument(arguments, setting, number++, recipe_has(recipe, OPT_ONLY_NEW), problems);
         else if (setting->option == OPT_FILES_FROM)
             add_listed_arguments(arguments, setting, problems);
     }

@@ -3,8 +3,8 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "format/postgres/catalog.h"
-#include "format/view/view.h"
 #include "target/table_sql.h"
+#include "view/view.h"
 
 #include <errno.h>
 #include <stdio.h>

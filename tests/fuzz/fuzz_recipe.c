@@ -1,6 +1,7 @@
 /* Any text is a recipe or is refused with an error, and a recipe survives being written and read again. */
 #include "recipe/command_line.h"
 #include "recipe/yaml.h"
+#include "save/save.h"
 
 #include <stdlib.h>
 

@@ -172,9 +172,18 @@ TEST(stops_if_there_is_no_telling)
     expect_file("o.csv", HEADER ROW_C);
 }
 
+TEST(an_empty_folder_has_nothing_new)
+{
+    put_file("inbox.yaml", "inputs: [inbox]\noutput: all.csv\nmode: append\nonly-new: true\n");
+    expect_refusal("rowstack run inbox.yaml", "inbox");
+    expect_output("mkdir inbox && rowstack run inbox.yaml", "");
+    expect_file("all.csv", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(an_empty_folder_has_nothing_new),
         JOB_TEST(loads_each_file_once),
         JOB_TEST(knows_a_file_that_was_touched_renamed_or_compressed),
         JOB_TEST(follows_a_folder_that_was_moved),

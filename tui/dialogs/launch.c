@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "job/schedule.h"
 #include "job/watch.h"
-#include "recipe/yaml.h"
-#include "tui/jobs.h"
+#include "save/save.h"
+#include "tui/jobs/jobs.h"
 #include "tui/model/task.h"
 
 enum { BOX_WIDTH = 68, MOST_REMARKS = 4, MOST_WHOLE_REMARKS = 2, STARTING_PATIENCE_MS = 100 };

@@ -1,7 +1,7 @@
 /* Saving a recipe: where, and the two questions that decide whether it is of use next month. */
+#include "save/save.h"
 #include "base/text.h"
 #include "job/job.h"
-#include "recipe/yaml.h"
 #include "tui/dialogs/launch.h"
 #include "tui/model/listing.h"
 

@@ -217,6 +217,13 @@ App *app_new(bool use_mouse, Problems *problems)
     return app;
 }
 
+/* Closes every view. */
+static void app_quit(App *app)
+{
+    if (app->views->len > 0)
+        view_close(view_at(app, 0));
+}
+
 void app_run(App *app)
 {
     for (;;) {
@@ -259,12 +266,6 @@ void view_close(View *view)
 bool view_is_on_top(const View *view)
 {
     return view->app->views->len > 0 && top_view(view->app) == view;
-}
-
-void app_quit(App *app)
-{
-    if (app->views->len > 0)
-        view_close(view_at(app, 0));
 }
 
 void app_say(App *app, Style style, const char *format, ...)

@@ -49,8 +49,6 @@ void app_push(App *app, View *view);
 /* Closes a view and those above it. They are freed once the current key or update has been dealt with. */
 void view_close(View *view);
 bool view_is_on_top(const View *view);
-/* Closes every view. */
-void app_quit(App *app);
 
 /* Shows a message in place of the hint, until the next key. */
 void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);

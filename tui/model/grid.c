@@ -243,6 +243,19 @@ size_t grid_check_count(const Grid *grid)
     return count;
 }
 
+/* The group that a column's concern is about, or PLAN_NONE. */
+static size_t group_of_concern(const Plan *plan, size_t column)
+{
+    const unsigned concerns = plan->columns[column].concerns;
+    if (concerns & CONCERN_TWIN || !(concerns & (CONCERN_KINDS | CONCERN_MISSING)))
+        return PLAN_NONE;
+    Kind usual;
+    g_autofree bool *inputs =
+        concerns & CONCERN_KINDS ? inputs_of_odd_kind(plan, column, &usual) : inputs_lacking(plan, column, true);
+    const size_t first = inputs_first(plan, inputs);
+    return first == PLAN_NONE ? PLAN_NONE : group_of(plan, first);
+}
+
 bool grid_go_to_check(Grid *grid, bool forward)
 {
     if (grid->search && grid_check_count(grid) > 0)
@@ -332,16 +345,4 @@ bool *inputs_of_odd_kind(const Plan *plan, size_t column, Kind *usual)
         odd[input] =
             clashes && source_name(plan, input, column) && !kinds_pair(*usual, plan_feed(plan, input, column)->holds);
     return odd;
-}
-
-size_t group_of_concern(const Plan *plan, size_t column)
-{
-    const unsigned concerns = plan->columns[column].concerns;
-    if (concerns & CONCERN_TWIN || !(concerns & (CONCERN_KINDS | CONCERN_MISSING)))
-        return PLAN_NONE;
-    Kind usual;
-    g_autofree bool *inputs =
-        concerns & CONCERN_KINDS ? inputs_of_odd_kind(plan, column, &usual) : inputs_lacking(plan, column, true);
-    const size_t first = inputs_first(plan, inputs);
-    return first == PLAN_NONE ? PLAN_NONE : group_of(plan, first);
 }

@@ -63,5 +63,3 @@ bool *grid_selection(const Grid *grid);
 size_t *output_order_for_view(const Plan *plan);
 /* The set of inputs whose values in a column clash with the `usual` kind, which it finds. The caller frees it. */
 bool *inputs_of_odd_kind(const Plan *plan, size_t column, Kind *usual);
-/* The group that a column's concern is about, or PLAN_NONE. */
-size_t group_of_concern(const Plan *plan, size_t column);

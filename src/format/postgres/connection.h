@@ -13,9 +13,11 @@
     X(connectdbParams)                                                                                                 \
     X(conninfoFree)                                                                                                    \
     X(conninfoParse)                                                                                                   \
-    X(consumeInput) X(errorMessage) X(finish) X(flush) X(freeCancel) X(freemem) X(getCancel) X(getCopyData)            \
-        X(getResult) X(getvalue) X(isBusy) X(ntuples) X(putCopyData) X(putCopyEnd) X(resultErrorField) X(resultStatus) \
-            X(sendQuery) X(setNoticeProcessor) X(setnonblocking) X(socket) X(status)
+    X(consumeInput)                                                                                                    \
+    X(errorMessage)                                                                                                    \
+    X(finish) X(flush) X(freeCancel) X(freemem) X(getCancel) X(getCopyData) X(getResult) X(getvalue) X(isBusy)         \
+        X(ntuples) X(putCopyData) X(putCopyEnd) X(resultErrorField) X(resultStatus) X(sendQuery) X(setNoticeProcessor) \
+            X(setnonblocking) X(socket) X(status)
 
 typedef struct {
 #define X(name) __typeof__(PQ##name) *(name);

@@ -1,10 +1,10 @@
-#include "tui/jobs.h"
+#include "tui/jobs/jobs.h"
 
 #include "base/text.h"
 #include "job/schedule.h"
 #include "job/watch.h"
-#include "tui/jobs_detail.h"
-#include "tui/jobs_errand.h"
+#include "tui/jobs/detail.h"
+#include "tui/jobs/errand.h"
 #include "tui/kit/page.h"
 #include "tui/kit/picker.h"
 

@@ -1,4 +1,4 @@
-#include "tui/lesson_view.h"
+#include "tui/lessons/view.h"
 
 #include "tui/kit/line.h"
 #include "tui/kit/page.h"

@@ -1,4 +1,4 @@
-#include "tui/jobs_errand.h"
+#include "tui/jobs/errand.h"
 
 #include "job/excerpt.h"
 #include "job/schedule.h"

@@ -1,4 +1,4 @@
-#include "recipe/relocate.h"
+#include "save/relocate.h"
 
 #include "base/text.h"
 #include "recipe/paths.h"

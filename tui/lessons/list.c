@@ -1,8 +1,8 @@
-#include "tui/lesson.h"
+#include "tui/lessons/lessons.h"
 
 #include "base/text.h"
 #include "cli/print.h"
-#include "tui/lesson_view.h"
+#include "tui/lessons/view.h"
 #include "tui/model/task.h"
 #include "tui/tui.h"
 

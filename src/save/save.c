@@ -1,7 +1,8 @@
+#include "save/save.h"
 #include "plan/pairing.h"
 #include "recipe/paths.h"
-#include "recipe/relocate.h"
 #include "recipe/yaml.h"
+#include "save/relocate.h"
 #include "target/atomic_file.h"
 
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "format/view/view.h"
 #include "run/cursor.h"
 #include "survey/findings.h"
+#include "view/view.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "tui/jobs_detail.h"
+#include "tui/jobs/detail.h"
 
 #include "base/text.h"
 #include "tui/kit/key.h"

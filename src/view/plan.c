@@ -1,9 +1,9 @@
 #include "base/limits.h"
 #include "base/text.h"
-#include "format/view/view.h"
 #include "recipe/paths.h"
 #include "recipe/yaml.h"
 #include "run/run.h"
+#include "view/view.h"
 
 /* The views that are being opened, from the innermost out. */
 typedef struct Opening {
