@@ -6,18 +6,13 @@
 
 #include <libpq-fe.h>
 
-#define LIBPQ_FUNCTIONS(X)                                                                                             \
-    X(cancel)                                                                                                          \
-    X(clear)                                                                                                           \
-    X(cmdTuples)                                                                                                       \
-    X(connectdbParams)                                                                                                 \
-    X(conninfoFree)                                                                                                    \
-    X(conninfoParse)                                                                                                   \
-    X(consumeInput)                                                                                                    \
-    X(errorMessage)                                                                                                    \
-    X(finish) X(flush) X(freeCancel) X(freemem) X(getCancel) X(getCopyData) X(getResult) X(getvalue) X(isBusy)         \
-        X(ntuples) X(putCopyData) X(putCopyEnd) X(resultErrorField) X(resultStatus) X(sendQuery) X(setNoticeProcessor) \
-            X(setnonblocking) X(socket) X(status)
+// clang-format off
+#define LIBPQ_FUNCTIONS(X) \
+    X(cancel) X(clear) X(cmdTuples) X(connectdbParams) X(conninfoFree) X(conninfoParse) X(consumeInput) \
+    X(errorMessage) X(finish) X(flush) X(freeCancel) X(freemem) X(getCancel) X(getCopyData) X(getResult) X(getvalue) \
+    X(isBusy) X(ntuples) X(putCopyData) X(putCopyEnd) X(resultErrorField) X(resultStatus) X(sendQuery) \
+    X(setNoticeProcessor) X(setnonblocking) X(socket) X(status)
+// clang-format on
 
 typedef struct {
 #define X(name) __typeof__(PQ##name) *(name);
