@@ -62,7 +62,7 @@ static const char *effect_of_gap(const Plan *plan, const PlanColumn *column)
         return ", so --keep common leaves that out";
     if (column->in_target && plan->keys->len > 0)
         return ", so the rows that it updates keep what they have there";
-    if (column->in_target && plan->survey->target->location->format->is_database)
+    if (column->in_target && plan->survey->destination->location->format->is_database)
         return ", so its rows get the table's default there";
     return ", so its rows are empty there";
 }

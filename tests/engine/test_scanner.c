@@ -17,7 +17,7 @@ static void add_field(GRand *random, Dialect dialect, int oddity, int quoting, G
     static const char *const plain[] = {"a", "17", " ", "é", "漢", "😀", "long enough to cross a word of the scanner",
                                         "."};
     static const char *const inner[] = {"\n", "\r\n", "\r", ",", ";", "x"};
-    static const char *const odd[] = {"\"", "'", "\"\"", ",", ";", "\n", "\r", " \"", "\n" BYTE_ORDER_MARK};
+    static const char *const odd[] = {"\"", "'", "\"\"", ",", ";", "\n", "\r", " \"", "\n\xef\xbb\xbf"};
     const bool is_quoted = dialect.quote != NO_CHARACTER && chance(random, quoting);
     g_string_append_len(text, &dialect.quote, is_quoted);
     if (is_quoted && chance(random, 2))
