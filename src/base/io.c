@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { CANCEL_CHECK_MS = 100 };
+enum { CANCEL_CHECK_MS = 100, PIPE_SIZE = 1 << 20 };
 
 static bool wait_until_ready(int fd, short events, const Progress *progress)
 {
@@ -43,6 +43,11 @@ ssize_t io_read_patiently(int fd, char *into, size_t size, const Progress *progr
             return count;
     }
     return -1;
+}
+
+void io_widen_pipe(int fd)
+{
+    fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
 }
 
 int io_nameless_file(void)

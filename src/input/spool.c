@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIPE_SIZE = 1 << 20, DRAIN_SIZE = 1 << 16, CANCEL_CHECK_US = 100 * 1000 };
+enum { DRAIN_SIZE = 1 << 16, CANCEL_CHECK_US = 100 * 1000 };
 
 struct Spool {
     char *path;
@@ -67,7 +67,7 @@ static bool open_ends(Spool *spool)
         spool->kept = spool->taken = (uint64_t)status.st_size;
         spool->ended = true;
     } else {
-        fcntl(spool->pipe, F_SETPIPE_SZ, PIPE_SIZE);
+        io_widen_pipe(spool->pipe);
         spool->file = io_nameless_file();
     }
     return spool->file >= 0;

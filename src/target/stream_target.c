@@ -41,6 +41,7 @@ static bool stream_claim(Target *target, Problems *problems)
     if (!location->format->joins && isatty(stream->fd))
         return destination_refuse(target->destination, problems, "name a file with -o", "%s is no text for a terminal",
                                   location->format->name);
+    io_widen_pipe(stream->fd);
     /* After >> other programs may be adding to the same file, and cutting it back would lose their lines. */
     if (S_ISREG(status.st_mode) && !(fcntl(stream->fd, F_GETFL) & O_APPEND) &&
         lseek(stream->fd, 0, SEEK_CUR) == status.st_size)
