@@ -42,6 +42,8 @@ static bool spin_for(const Turnstile *turnstile, uint64_t ticket)
             __builtin_ia32_pause();
 #endif
         }
+        // The thread whose turn it is may be waiting for this very core.
+        sched_yield();
     } while (g_get_monotonic_time() < deadline);
     return false;
 }
