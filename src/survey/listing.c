@@ -47,9 +47,14 @@ static void add_listed_arguments(GArray *arguments, const Setting *list, Problem
         return;
     }
     g_auto(GStrv) lines = g_strsplit_set(text_without_marks((Slice){text, size}).data, "\r\n", -1);
-    for (char **line = lines; *line; line++)
-        if ((*line)[strspn(*line, " \t")])
-            add_argument(arguments, &(Setting){.value = *line, .origin = list->origin}, SIZE_MAX, false, problems);
+    for (char **line = lines; *line; line++) {
+        const Setting entry = {.value = *line, .origin = list->origin};
+        g_autofree char *exact = setting_path(&entry);
+        if (!g_file_test(exact, G_FILE_TEST_EXISTS))
+            g_strstrip(*line);
+        if (**line)
+            add_argument(arguments, &entry, SIZE_MAX, false, problems);
+    }
 }
 
 static GArray *expand_arguments(const Recipe *recipe, Problems *problems)

@@ -17,6 +17,14 @@ TEST(separators_are_found_per_file)
                  {"a:b\nc,d:e\n", NULL, "--delimiter : --out-delimiter tab", "a\tb\nc,d\te\n"});
 }
 
+TEST(a_tsv_with_no_tab_is_misnamed_or_one_column)
+{
+    put_file("commas.tsv", PLAIN);
+    put_file("names.tsv", "name\nLee, Al\nRoe, Jo\n");
+    expect_quiet_output("echo 'commas.tsv  ' | rowstack --files-from -", PLAIN);
+    expect_quiet_output("rowstack names.tsv", "name\n\"Lee, Al\"\n\"Roe, Jo\"\n");
+}
+
 TEST(titles_are_skipped_only_where_they_cannot_be_data)
 {
     EXPECT_CASES({"Stock report\n" PLAIN, NULL, "", PLAIN, "a.csv:2: took this line as the header"},
@@ -171,6 +179,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(separators_are_found_per_file),
+        SCRATCH_TEST(a_tsv_with_no_tab_is_misnamed_or_one_column),
         SCRATCH_TEST(titles_are_skipped_only_where_they_cannot_be_data),
         SCRATCH_TEST(a_wide_row_further_down_is_no_header),
         SCRATCH_TEST(details_above_the_header_may_be_wide_or_many),

@@ -50,7 +50,11 @@ static bool choose_delimiter(const Head *head, char declared, Dialect *dialect, 
     const bool first_is_header = recipe_has(settings, OPT_HEADER_ROW);
     dialect->delimiter = delimiter_find(text_from(head, head->first), dialect->quote, first_is_header, &rival);
     const bool is_tsv = head->request->location->format == &tsv_format;
-    if (is_tsv && (memchr(head->text.data, '\t', head->text.size) || dialect->delimiter == ','))
+    Bookmark second_line = head->first;
+    skip_line(head, &second_line);
+    // With no tab, it is either one column whose values may hold commas, or misnamed.
+    const bool is_one_column = dialect->delimiter == ',' && !memchr(head->text.data, ',', second_line.offset);
+    if (is_tsv && (is_one_column || memchr(head->text.data, '\t', head->text.size)))
         dialect->delimiter = '\t';
     if (!rival || is_tsv)
         return true;
