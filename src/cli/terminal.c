@@ -1,5 +1,8 @@
 #include "cli/terminal.h"
 
+#include "base/io.h"
+#include "cli/runner.h"
+
 #include <fcntl.h>
 #include <glib.h>
 #include <stdio.h>
@@ -15,9 +18,9 @@ static Answer ask_on(int terminal, const char *question)
 {
     tcflush(terminal, TCIFLUSH);
     dprintf(terminal, "%s [y/N] ", question);
-    // One read takes one line, and a signal ends it.
+    // One read takes one line, and a signal ends it, even one that came first.
     char line[256] = {0};
-    const ssize_t size = read(terminal, line, sizeof line - 1);
+    const ssize_t size = io_read_patiently(terminal, line, sizeof line - 1, runner_catch_signals());
     if (size <= 0 || line[size - 1] != '\n')
         dprintf(terminal, "\n");
     g_strstrip(line);

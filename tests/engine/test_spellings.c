@@ -80,8 +80,7 @@ TEST(a_type_always_standardises_and_checks)
 
 TEST(declared_kinds_outlast_a_change_of_format_or_rows)
 {
-    if (run_shell("echo a | rowstack - -o probe.parquet")->status != 0)
-        skip();
+    need_parquet();
     put_file("a.csv", "zip,price\n00501,1.10\n");
     put_file("b.csv", "zip,price\n90210,7\n");
     expect_quiet_output(

@@ -1,5 +1,7 @@
 #include "tests/support/support.h"
 
+#include "config.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
@@ -91,6 +93,13 @@ const Ran *run_shell(const char *format, ...)
     expect_lacks(last_run.err, "runtime error:");
     expect_lacks(last_run.err, "-CRITICAL");
     return &last_run;
+}
+
+void need_parquet(void)
+{
+#ifndef HAVE_DUCKDB
+    skip();
+#endif
 }
 
 static const Ran *expect_status(const char *line, int status)

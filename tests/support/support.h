@@ -33,6 +33,9 @@ typedef struct {
  * A sanitizer's report fails the test. */
 const Ran *run_shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Skips the test in a build that has no Parquet. */
+void need_parquet(void);
+
 /* The line succeeds and prints exactly `out`. */
 const Ran *expect_output(const char *line, const char *out);
 /* The same, with nothing on standard error. */

@@ -165,6 +165,7 @@ TEST(typed_keys_compare_by_value)
 
 TEST(keys_still_match_as_their_column_widens_to_text)
 {
+    need_parquet();
     put_file("old.csv", "k,v\n2e0,old\n");
     put_file("new.csv", "k,v\n2,new\n02,code\nx,text\n89014103211118510721,long\n89014103211118510722,longer\n");
     expect_output("rowstack old.csv -o o.parquet && rowstack new.csv -o o.parquet --mode upsert --key k &&"
