@@ -26,6 +26,7 @@ typedef struct {
     Storage storage;
     int digits; /* 0 for no bound */
     int scale;
+    bool rounds;   /* STORE_OTHER: it keeps only `scale` digits after any point, as money and some arrays do */
     bool required; /* NOT NULL */
     bool nested;   /* an array or record */
     Kind given;    /* what is written to it */

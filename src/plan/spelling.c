@@ -79,6 +79,9 @@ Spelling spelling_of(const Builder *builder, size_t member, size_t column, Famil
 {
     const Input *input = survey_member(builder->survey, member);
     const Facts *facts = &input->facts[column];
+    // Columns are decided in turn across all inputs, a walk that the processor cannot foresee.
+    __builtin_prefetch(facts + 1);
+    __builtin_prefetch((const char *)(facts + 2) - 1);
     Spelling spelling = {member, column, facts, input_declared(input, column), family};
     const Family declared = kind_family(spelling.declared.kind);
     // A database keeps its dates in columns of text, and new ones should look like them.

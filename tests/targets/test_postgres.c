@@ -71,6 +71,7 @@ TEST(a_value_that_a_column_would_alter_is_a_bad_row)
         {"numeric(5,2)", "1e-2", "1e-3"},
         {"cents", "0.25", "0.255"},
         {"money", "$1.100", "1.105"},
+        {"numeric(5,2)[]", "{1.5}", "{1.105}"},
         {"real", "0.1", "16777217"},
         {"double precision", "0.30000000000000004", "9007199254740993"},
         {"varchar(3)", "Zoë", "abc "},

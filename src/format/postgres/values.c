@@ -67,6 +67,11 @@ TableColumn postgres_column(const char *name, const char *type)
         column.scale = open ? first : SECOND_DIGITS;
     } else if (g_str_equal(type, "money")) {
         column.scale = MONEY_DIGITS;
+        column.rounds = true;
+    } else if (open && g_str_has_suffix(type, "[]") &&
+               (g_str_has_prefix(type, "numeric") || g_str_has_prefix(type, "time"))) {
+        column.scale = *end == ',' ? (int)strtol(end + 1, NULL, 10) : *type == 't' ? first : 0;
+        column.rounds = true;
     }
     return column;
 }
@@ -217,13 +222,15 @@ static const char *vet_moment(const TableColumn *column, Slice text)
 /* The digits after the first point, less the zeros at their end. */
 static size_t count_fraction(Slice text)
 {
-    const char *mark = memchr(text.data, '.', text.size);
-    if (!mark)
-        return 0;
-    Slice digits = {mark + 1, 0};
-    while (digits.data + digits.size < text.data + text.size && g_ascii_isdigit(digits.data[digits.size]))
-        digits.size++;
-    return digits_before_zeros(digits);
+    size_t most = 0;
+    for (const char *mark; (mark = memchr(text.data, '.', text.size));) {
+        text = slice_after(text, (size_t)(mark + 1 - text.data));
+        Slice digits = {text.data, 0};
+        while (digits.size < text.size && g_ascii_isdigit(digits.data[digits.size]))
+            digits.size++;
+        most = MAX(most, digits_before_zeros(digits));
+    }
+    return most;
 }
 
 /* The server judges the rest of its spelling. */
@@ -295,10 +302,9 @@ const char *postgres_vet(const TableColumn *column, Slice value)
     case STORE_TIME:
         return vet_time(column, value);
     default:
-        if (is_json_array(column, value))
-            return vet_array(column, value);
-        return column->scale > 0 && count_fraction(value) > (size_t)column->scale ? WOULD_ROUND
-                                                                                  : vet_text(column, value);
+        if (column->rounds && count_fraction(value) > (size_t)MAX(column->scale, 0))
+            return WOULD_ROUND;
+        return is_json_array(column, value) ? vet_array(column, value) : vet_text(column, value);
     }
 }
 
