@@ -169,7 +169,6 @@ static void observe_text(Facts *facts, Slice value, uint64_t line)
         return;
     }
     const bool stands_in = is_placeholder(value);
-    facts->seen |= stands_in ? SEEN_PLACEHOLDER : 0u;
     ++*(stands_in ? &facts->placeholders : &facts->others);
     if (!stands_in && facts_has_few_words(facts))
         facts->words |= 1u << hash_bytes(value, 0) % 32;

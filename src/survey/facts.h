@@ -31,10 +31,9 @@ enum {
     SEEN_MONTH_FIRST = 1 << 13,    /* 03/25/2026 */
     SEEN_EITHER_FIRST = 1 << 14,   /* 03/04/2026 */
     SEEN_UNPADDED = 1 << 15,       /* 3/4/2026 */
-    SEEN_PLACEHOLDER = 1 << 16,    /* n/a */
-    SEEN_OTHER_SPELLING = 1 << 17, /* WATCH_SPELLING found one, so the sample cannot stand for the column */
-    SEEN_CAPITALS = 1 << 18,       /* TRUE */
-    SEEN_EMPTY_STRING = 1 << 19,
+    SEEN_OTHER_SPELLING = 1 << 16, /* WATCH_SPELLING found one, so the sample cannot stand for the column */
+    SEEN_CAPITALS = 1 << 17,       /* TRUE */
+    SEEN_EMPTY_STRING = 1 << 18,
 };
 
 enum { FACTS_EXAMPLE_SIZE = 20 };
